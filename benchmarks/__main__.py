@@ -55,8 +55,8 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
-    if args.record and args.match:
-        parser.error("--record with --match would replace the appendix's tables by a few rows")
+    if args.record and (args.match or set(args.sections) != set(SECTIONS)):
+        parser.error("--record on part of a run would replace the appendix's tables by a few rows")
     reference = os.environ.get("MLBOOK_REFERENCE")
     if reference and not Path(reference, "nist").is_dir():
         parser.error(f"MLBOOK_REFERENCE is {reference}, which has no folder nist")

@@ -19,15 +19,21 @@ from .races import Pair
 SEED_TO_SEED = 0.02  # about how far two seeds of one network differ in held-out score
 
 
+def statsmodels_kernel(X: ArrayLike, y: ArrayLike, bandwidth: float | None, degree: int = 0) -> Any:
+    """statsmodels' Gaussian kernel regression. Without a bandwidth, it cross-validates one."""
+    d = np.shape(X)[1]
+    widths = "cv_ls" if bandwidth is None else [bandwidth] * d
+    return kernel_regression.KernelReg(y, X, "c" * d, ("lc", "ll")[degree], widths, rng=0)
+
+
 class KernelReg(RegressorMixin, BaseEstimator):
-    """statsmodels' Gaussian kernel regression, behind the interface that a Pipeline needs."""
+    """statsmodels' kernel regression, behind the interface that a Pipeline needs."""
 
     def __init__(self, bandwidth: float) -> None:
         self.bandwidth = bandwidth
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        d = np.shape(X)[1]
-        self.model_ = kernel_regression.KernelReg(y, X, "c" * d, "lc", [self.bandwidth] * d, rng=0)
+        self.model_ = statsmodels_kernel(X, y, self.bandwidth)
         return self
 
     def predict(self, X: ArrayLike) -> Vector:
@@ -37,6 +43,9 @@ class KernelReg(RegressorMixin, BaseEstimator):
 def namesakes(name: str, module: Any, peer_only: Any = (), **shared: Any) -> Pair:
     """Our estimator and scikit-learn's of the same name."""
     return Pair(getattr(ml, name)(**shared), getattr(module, name)(**shared, **dict(peer_only)))
+
+
+convex = partial(Pair, same_optimum=True)
 
 
 def trees(kind: str) -> Pair:
@@ -89,11 +98,11 @@ def _of_each_kind(pair: Callable[[str, int], Pair], *args: Any, **settings: Any)
 
 TALL = (50_000, 50)
 ENTRIES = [
-    Entry(lambda n: namesakes("LinearRegression", linear_model), TALL),
-    Entry(lambda n: Pair(ml.Ridge(10.0), linear_model.Ridge(10.0)), TALL),
-    Entry(lambda n: Pair(ml.Lasso(2 * n * 0.01), linear_model.Lasso(0.01)), TALL),
+    Entry(lambda n: convex(ml.LinearRegression(), linear_model.LinearRegression()), TALL),
+    Entry(lambda n: convex(ml.Ridge(10.0), linear_model.Ridge(10.0)), TALL),
+    Entry(lambda n: convex(ml.Lasso(2 * n * 0.01), linear_model.Lasso(0.01)), TALL),
     Entry(
-        lambda n: Pair(
+        lambda n: convex(
             ml.LogisticRegression(1.0), linear_model.LogisticRegression(C=0.5, max_iter=1000)
         ),
         TALL,

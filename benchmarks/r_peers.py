@@ -53,8 +53,8 @@ def ranger(pair: Pair, split: Split, ours: Any, clock: Clock) -> list[Rival]:
     if not version("ranger"):
         return []
     X, X_test, y, y_test = split
-    classifies, d = is_classifier(ours), X.shape[1]
-    shape = [ours.n_estimators, int(np.sqrt(d)) if classifies else d // 3, classifies]
+    classifies = is_classifier(ours)
+    shape = [ours.n_estimators, ours.max_features_, classifies]
     target = np.searchsorted(ours.classes_, y) if classifies else y
     ((seconds, theirs),) = _run("ranger", ["1"], clock, X=X, y=target, X_test=X_test, shape=shape)
     theirs = ours.classes_[theirs.astype(int)] if classifies else theirs

@@ -12,18 +12,23 @@ from sklearn.base import is_classifier
 from .harness import Race
 from .inputs import Split
 
+DISAGREEMENT = 0.05  # room for a peer that stops at its default tolerance
+
 
 @dataclass(frozen=True)
 class Pair:
     """Our estimator and a peer with the same settings, both unfitted.
 
-    `slack` is how far our score may trail, beyond sampling error, and still count as equal.
+    Our score may trail by `std_errors` of the difference and by `slack`, and still count as equal.
+    Sides with the `same_optimum` must also predict alike, which tells even where both score badly.
     `wrap` is applied to each side before it is fitted.
     """
 
     ours: Any
     peer: Any
     slack: float = 1e-4
+    std_errors: float = 3
+    same_optimum: bool = False
     wrap: Callable[[Any], Any] = lambda model: model
 
     def fit(self, split: Split, then_predict: bool = False) -> Race:
@@ -45,10 +50,11 @@ class Pair:
         ours, peer = self._fitted(self.ours, split), self._fitted(self.peer, split)
         queries = split.X_test[:rows]
 
-        def assert_as_good(*answers: NDArray[Any]) -> None:
+        def assert_as_good(mine: NDArray[Any], theirs: NDArray[Any]) -> None:
             if rows:
-                answers = ours.predict(split.X_test), peer.predict(split.X_test)
-            self.assert_no_worse(answers[0], answers[1], split.y_test)
+                timed, mine, theirs = mine, ours.predict(split.X_test), peer.predict(split.X_test)
+                assert np.allclose(timed, mine[:rows])
+            self.assert_no_worse(mine, theirs, split.y_test)
 
         peers = {type(self.peer).__name__: lambda: peer.predict(queries)}
         return Race(lambda: ours.predict(queries), peers, assert_as_good)
@@ -60,9 +66,14 @@ class Pair:
         return (predicted - y) ** 2 / y.var()
 
     def assert_no_worse(self, ours: NDArray[Any], peer: NDArray[Any], y: NDArray[Any]) -> None:
-        """Our loss exceeds the peer's by at most three standard errors and the slack."""
-        gaps = self.losses(ours, y) - self.losses(peer, y)
-        assert gaps.mean() <= 3 * gaps.std() / np.sqrt(len(y)) + self.slack
+        """Our loss exceeds the peer's by no more than chance and the slack allow."""
+        theirs = self.losses(peer, y)
+        gaps = self.losses(ours, y) - theirs
+        # Uncapped, a few wild predictions would widen the standard error enough to excuse them.
+        spread = np.minimum(gaps, max(1, theirs.max())).std()
+        assert gaps.mean() <= self.std_errors * spread / np.sqrt(len(y)) + self.slack
+        if self.same_optimum:
+            assert self.losses(ours, peer).mean() <= DISAGREEMENT
 
     def _fitted(self, model: Any, split: Split) -> Any:
         # A copy, since refitting would free the last fit's memory and hide this one's.

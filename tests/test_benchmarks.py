@@ -63,16 +63,41 @@ def test_an_answer_worse_than_any_peer_is_noticed():
     assert not measured(Race(clock.run(*[1] * 4, answer=1), peers, assert_not_above), clock).as_good
 
 
+def assert_judged_worse(race):
+    (peer,) = race.peers.values()
+    answers = race.ours(), peer()
+    with pytest.raises(AssertionError):
+        race.assert_as_good(*answers)
+
+
 @pytest.mark.parametrize(
     ("kind", "guess", "classes"),
     [("Regressor", DummyRegressor(), 0), ("Classifier", DummyClassifier(), 2)],
 )
 @pytest.mark.parametrize("step", ["fit", "predict"])
 def test_a_model_that_only_guesses_fails_the_quality_check(kind, guess, classes, step):
-    race = getattr(replace(trees(kind), ours=guess), step)(simulated(500, 10, classes))
-    (peer,) = race.peers.values()
+    pair = replace(trees(kind), ours=guess)
+    assert_judged_worse(getattr(pair, step)(simulated(500, 10, classes)))
+
+
+def test_a_guess_fails_against_the_same_optimum_even_where_the_peer_scores_no_better():
+    pair = replace(ENTRIES[0].pair(20), ours=DummyRegressor())
+    assert_judged_worse(pair.fit(simulated(20, 200, held_out=20)))
+
+
+@pytest.mark.parametrize("wild", [1, 8])
+def test_a_few_wild_predictions_do_not_excuse_themselves(wild, rng):
+    y, noise = rng.normal(size=(2, 500))
+    peer = y + noise
     with pytest.raises(AssertionError):
-        race.assert_as_good(race.ours(), peer())
+        trees("Regressor").assert_no_worse(peer + 1e9 * (np.arange(500) < wild), peer, y)
+
+
+def test_the_answer_that_is_timed_on_one_row_is_checked():
+    race = trees("Regressor").predict(simulated(500, 10), rows=1)
+    answer = race.ours()
+    race.assert_as_good(answer, answer)
+    assert_judged_worse(replace(race, ours=lambda: answer + 0.01))
 
 
 @pytest.mark.skipif(not memory.MEASURABLE, reason="needs Linux and glibc")
@@ -128,6 +153,7 @@ def test_the_page_includes_every_part_of_the_recorded_and_of_a_new_fragment():
     [
         (["trees"], "no section trees"),
         (["--record", "--match", "Ridge"], "replace the appendix's tables"),
+        (["--record", "nist"], "replace the appendix's tables"),
         (["--match", "no such row"], "nothing to measure"),
     ],
 )
@@ -148,5 +174,5 @@ def test_glmnet_is_given_the_same_problem():
     if not r_peers.version("glmnet"):
         pytest.skip("needs R and glmnet")
     race = lasso.path(*linear_data(50, 4))
-    for rival in race.rivals(race.ours(), None):
-        assert abs(float(rival.quality.split()[-1])) < 1e-4
+    excesses = [float(rival.quality.split()[-1]) for rival in race.rivals(race.ours(), None)]
+    assert excesses == pytest.approx([0, 0], abs=1e-4)

@@ -1,8 +1,5 @@
 """Kernel regression."""
 
-import warnings
-from typing import Any
-
 import numpy as np
 from sklearn.neighbors import RadiusNeighborsRegressor
 from statsmodels.nonparametric.kernel_regression import KernelReg
@@ -10,10 +7,9 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 from mlbook_lib import KernelRegression
 from mlbook_lib.arrays import Matrix, Vector
 
+from ..estimators import statsmodels_kernel
 from ..harness import Race, Row
 from ..inputs import real_data
-
-REG_TYPES = {0: "lc", 1: "ll"}
 
 
 def wave(n: int, d: int = 1) -> tuple[Matrix, Vector]:
@@ -22,18 +18,13 @@ def wave(n: int, d: int = 1) -> tuple[Matrix, Vector]:
     return X, np.sin(2 * np.pi * X).sum(axis=1) + 0.3 * rng.normal(size=n)
 
 
-def peer_fit(X: Matrix, y: Vector, degree: int, bandwidth: Any) -> KernelReg:
-    with warnings.catch_warnings(action="ignore"):
-        return KernelReg(y, X, "c" * X.shape[1], reg_type=REG_TYPES[degree], bw=bandwidth)
-
-
 def choose(X: Matrix, y: Vector, degree: int = 0) -> Race:
     def assert_as_good(ours: KernelRegression, peer: KernelReg) -> None:
         bandwidths = (ours.bandwidth_, abs(peer.bw[0]))
         mine, theirs = (peer.cv_loo(np.array([h]), peer.est[peer.reg_type]) for h in bandwidths)
         assert mine <= theirs * 1.001
 
-    peers = {"KernelReg": lambda: peer_fit(X, y, degree, "cv_ls")}
+    peers = {"KernelReg": lambda: statsmodels_kernel(X, y, None, degree)}
     return Race(lambda: KernelRegression(degree=degree).fit(X, y), peers, assert_as_good)
 
 
@@ -43,7 +34,7 @@ def assert_same(ours: Vector, peer: Vector) -> None:
 
 def predict(X: Matrix, y: Vector, m: int, h: float, degree: int) -> Race:
     ours = KernelRegression(bandwidth=h, degree=degree).fit(X, y)
-    peer, queries = peer_fit(X, y, degree, [h] * X.shape[1]), X[:m]
+    peer, queries = statsmodels_kernel(X, y, h, degree), X[:m]
     peers = {"KernelReg": lambda: peer.fit(queries)[0]}
     return Race(lambda: ours.predict(queries), peers, assert_same)
 

@@ -14,6 +14,7 @@ from mlbook_lib.arrays import Matrix, Vector
 from ..estimators import namesakes
 from ..harness import Race, Row
 from ..inputs import Split, linear_data, real_data
+from ..races import Pair
 
 
 def predict(
@@ -24,18 +25,9 @@ def predict(
 
 
 def choose_k(X: Matrix, y: Vector) -> Race:
-    train, test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=0)
     search = GridSearchCV(neighbors.KNeighborsRegressor(), {"n_neighbors": range(1, 51)})
-
-    def assert_as_good(ours: Any, peer: Any) -> None:
-        gaps = (ours.predict(test) - y_test) ** 2 - (peer.predict(test) - y_test) ** 2
-        assert gaps.mean() <= 2 * stats.sem(gaps) + 1e-12
-
-    return Race(
-        lambda: KNeighborsRegressor(max_neighbors=50).fit(train, y_train),
-        {"GridSearchCV": lambda: search.fit(train, y_train)},
-        assert_as_good,
-    )
+    pair = Pair(KNeighborsRegressor(max_neighbors=50), search, slack=1e-12, std_errors=2)
+    return pair.fit(Split(*train_test_split(X, y, test_size=0.2, random_state=0)))
 
 
 def correlated_data(n: int, d: int) -> tuple[Matrix, Vector]:
