@@ -1,14 +1,12 @@
 """A site of one chapter."""
 
-from urllib.parse import unquote, urlsplit
-
 import pytest
 
 from scripts.built_site import read_pages
 from scripts.edition import build_edition, chapters, pages_for
 from scripts.project import notebooks
 
-from .browser.built import parsed
+from .browser.built import assert_links_lead_somewhere
 
 pytestmark = pytest.mark.teaching
 
@@ -39,17 +37,8 @@ def test_the_chapter_keeps_its_number_and_the_front_page_leads_to_it(site):
 
 
 def test_no_link_is_broken(site):
-    anchors = {
-        path: {""} | {tag["id"] for tag in parsed(path).select("[id]")}
-        for path in (site / "book").rglob("*.html")
-    }
-    for path in anchors:
-        for tag in parsed(path).select("[href], [src]"):
-            address = urlsplit(tag.get("href") or tag["src"])
-            if not address.scheme:
-                target = (path.parent / unquote(address.path)).resolve() if address.path else path
-                assert target.exists(), (path.name, address)
-                assert unquote(address.fragment) in anchors.get(target, {""}), (path.name, address)
+    for path in (site / "book").rglob("*.html"):
+        assert_links_lead_somewhere(site, path)
 
 
 def test_a_chapter_that_is_left_out_cannot_be_downloaded_or_searched(site):

@@ -5,7 +5,9 @@ import re
 import pytest
 
 from scripts.edition import chapters
-from scripts.project import BOOK, ROOT, read
+from scripts.project import BOOK, ROOT
+
+from .book.notebooks import prose
 
 PAGE = (BOOK / "appendix/instructors.md").read_text(encoding="utf-8")
 ROWS = {
@@ -16,9 +18,7 @@ each_chapter = pytest.mark.parametrize("number", chapters())
 
 
 def box(number, opening):
-    cells = read(chapters()[number]).cells
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    return re.search(rf"\*\*{opening}\*\* (.*)", text)[1]
+    return re.search(rf"\*\*{opening}\*\* (.*)", prose(chapters()[number]))[1]
 
 
 def ranges(text):
@@ -79,4 +79,6 @@ def test_a_plan_teaches_each_chapter_after_those_that_it_builds_on(plan, column,
 
 def test_every_command_is_a_target_of_the_makefile():
     targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
-    assert set(re.findall(r"^make (\w+)", PAGE, re.MULTILINE)) <= set(targets)
+    commands = re.findall(r"^make ([\w-]+)", PAGE, re.MULTILINE)
+    assert commands
+    assert set(commands) <= set(targets)

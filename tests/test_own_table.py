@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 from mlbook_lib.screening import TableError
-from scripts.project import BOOK, read
+from scripts.project import BOOK
+
+from .book.notebooks import code_cells
 
 
 def test_no_cell_shows_a_result_for_a_misread_table_even_after_a_good_one(tmp_path, rng, capsys):
-    cells = read(BOOK / "appendix/your_own_table.ipynb").cells
-    settings, *steps = [cell.source for cell in cells if cell.cell_type == "code"]
+    settings, *steps = [cell.source for cell in code_cells(BOOK / "appendix/your_own_table.ipynb")]
     x = rng.normal(size=40).round(2)
     rows = pd.DataFrame({"x": x, "kind": ["a", "b"] * 20, "y": 3 * x + rng.normal(size=40) / 10})
     notebook = {}

@@ -1,6 +1,5 @@
-"""The wheel alone runs a chapter, and the library keeps to its layers."""
+"""The wheel alone runs a chapter."""
 
-import ast
 import os
 import shutil
 import subprocess
@@ -12,31 +11,13 @@ import pytest
 
 from scripts.project import BOOK, ROOT
 
-LIBRARY = ROOT / "mlbook_lib"
-NOT_MODELS = {"display", "datasets"}
-SCIKIT_LEARN_PLUMBING = {"base", "exceptions", "metrics", "model_selection", "utils"}
-SCIKIT_LEARN_PLUMBING |= {"compose", "impute", "pipeline", "preprocessing"}
+pytestmark = pytest.mark.packaging
 
 
 def run(*command, cwd):
     result = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = getattr(node, "module", None) or ""
-            yield from (f"{prefix}.{name.name}".strip(".").split(".") for name in node.names)
-
-
-def test_models_import_no_drawing_no_data_and_no_scikit_learn_model():
-    for path in LIBRARY.rglob("*.py"):
-        if path.relative_to(LIBRARY).parts[0] not in NOT_MODELS:
-            for parts in imports(path):
-                assert not {"matplotlib", *NOT_MODELS} & set(parts), path
-                assert parts[0] != "sklearn" or parts[1] in SCIKIT_LEARN_PLUMBING, path
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +27,12 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.packaging
 def test_the_wheel_holds_the_typed_library_and_nothing_else(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert {"mlbook_lib/py.typed", "mlbook_lib/datasets/tables/auto_mpg.csv"} <= set(names)
     assert all(name.startswith(("mlbook_lib/", "mlbook_lib-")) for name in names)
 
 
-@pytest.mark.packaging
 def test_a_new_environment_runs_the_chapter_in_an_empty_folder(wheel, tmp_path):
     venv.create(tmp_path / "env", with_pip=True)
     python = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"

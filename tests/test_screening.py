@@ -191,12 +191,12 @@ def test_every_table_of_the_book_is_read_as_the_book_reads_it(name):
     assert list(problem.y.astype(y.dtype)) == list(y)
 
 
-def test_honest_oddities_are_read(write):
+def test_honest_oddities_are_read(write, rng):
     text = saved(
         year=np.arange(1960, 2020),
         pool=["None", "Average", "Good"] * 20,
         floor=["1st", "2nd", "3rd"] * 20,
-        balance=_rng.integers(-5, 6, 60),
+        balance=rng.integers(-5, 6, 60),
         paid=[True, False] * 30,
     )
     problem = read_problem(write(text), "pool")

@@ -5,17 +5,18 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from scripts.browser import chromium, open_typeset
 from scripts.edition import chapters
 from scripts.slides.decks import write_decks
 from scripts.slides.sentences import sentences
 
 from .browser.built import SITE, parsed
+from .browser.visit import shown_picture, visiting
 
 pytestmark = pytest.mark.teaching
 
 NAMES = [f"{path.stem}.html" for path in chapters().values()]
 SAMPLE = "02_least_squares.html"
+PROJECTOR = {"width": 1280, "height": 720}
 
 # What sticks out of a slide's room, with the answers closed and then with each one open.
 OVERFLOWS = """() => [...document.querySelectorAll('.slide')].flatMap((slide, index) => {
@@ -48,30 +49,20 @@ def folder(tmp_path_factory):
     return shutil.move(parent / "written", parent / "on a stick")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
-def page(browser):
-    with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
-        page.set_default_timeout(180_000)
-        yield page
+def page(browser, folder):
+    with visiting(browser, f"{(folder / SAMPLE).as_uri()}#3", viewport=PROJECTOR) as visit:
+        yield visit.page
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_every_slide_fits_and_needs_nothing_outside_its_folder(page, folder, name):
-    requests, faults = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("requestfailed", lambda request: faults.append(request.url))
-    page.on("pageerror", faults.append)
-    open_typeset(page, (folder / name).as_uri())
-    assert faults == []
-    assert [url for url in requests if not url.startswith(folder.as_uri())] == []
-    assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
-    assert page.evaluate(OVERFLOWS) == []
+def test_every_slide_fits_and_needs_nothing_outside_its_folder(browser, folder, name):
+    with visiting(browser, (folder / name).as_uri(), viewport=PROJECTOR) as visit:
+        page, requests, errors = visit
+        assert errors == []
+        assert [url for url in requests if not url.startswith(folder.as_uri())] == []
+        assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
+        assert page.evaluate(OVERFLOWS) == []
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -85,21 +76,20 @@ def test_a_deck_has_all_that_its_chapter_displays(folder, name):
     assert deck.select(".summary")
 
 
-def test_a_lecture_can_be_given_from_the_keyboard(page, folder):
+def test_a_lecture_can_be_given_from_the_keyboard(page):
     def go_to(selector):
         index = page.evaluate("s => slides.findIndex(slide => slide.matches(s))", selector)
         page.evaluate("index => show(index)", index)
 
-    open_typeset(page, f"{(folder / SAMPLE).as_uri()}#3")
     for key, number in [("ArrowRight", 4), ("Space", 5), ("PageUp", 4), ("Home", 1), ("PageUp", 1)]:
         page.keyboard.press(key)
         assert page.url.endswith(f"#{number}")
         assert page.locator(".slide:visible").count() == 1
 
     go_to(":has(input)")
-    before = page.locator("img:visible").get_attribute("src")
+    before = shown_picture(page)
     page.keyboard.press("ArrowDown")
-    assert page.locator("img:visible").get_attribute("src") != before
+    assert shown_picture(page) != before
 
     go_to(".question")
     page.keyboard.press("1")

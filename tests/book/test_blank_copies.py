@@ -1,8 +1,19 @@
 import pytest
 
-from scripts.exercises import blanked, write_blank_copies
+from scripts.exercises import blank_copy, blanked, write_blank_copies
 from scripts.links import RELATIVE_LINK
-from scripts.project import notebooks, read
+from scripts.project import notebooks, read, tags
+
+from .notebooks import each
+
+
+@each("exercises")
+def test_the_blank_copy_holds_no_solution(path):
+    notebook = read(path)
+    blank = blank_copy(notebook)
+    solutions = {cell.source for cell in notebook.cells if "solution" in tags(cell)}
+    assert solutions.isdisjoint(cell.source for cell in blank.cells)
+    assert not any(cell.get("outputs") or "SOLUTION" in cell.source for cell in blank.cells)
 
 
 def test_a_readers_work_is_never_overwritten(tmp_path):

@@ -4,23 +4,15 @@ import re
 import subprocess
 import sys
 
-import pytest
 from nbformat.v4 import new_code_cell
 
-from scripts.exercises import blank_copy, blanked
-from scripts.project import ROOT, notebooks, read, tags
+from scripts.exercises import blanked
+from scripts.project import ROOT, read, tags
 from scripts.refresh import execute
 
+from .notebooks import code_cells, each
+
 NOT_SOURCE = {"_build", "build", "dist", "my_work"}
-
-
-def each(folder=""):
-    paths = notebooks(folder)
-    return pytest.mark.parametrize("path", paths, ids=[f"{p.parent.name}/{p.stem}" for p in paths])
-
-
-def code_cells(path):
-    return [cell for cell in read(path).cells if cell.cell_type == "code"]
 
 
 def test_nbval_is_given_every_notebook():
@@ -56,15 +48,6 @@ def test_outputs_hold_no_warning_and_no_figure_without_a_caption(path):
 
 
 @each("exercises")
-def test_the_blank_copy_holds_no_solution(path):
-    notebook = read(path)
-    blank = blank_copy(notebook)
-    solutions = {cell.source for cell in notebook.cells if "solution" in tags(cell)}
-    assert solutions.isdisjoint(cell.source for cell in blank.cells)
-    assert not any(cell.get("outputs") or "SOLUTION" in cell.source for cell in blank.cells)
-
-
-@each("exercises")
 def test_each_blank_fails_its_check_even_with_the_earlier_ones_solved(path):
     notebook, cells = read(path), code_cells(path)
     notebook.cells, trials = [], []
@@ -76,6 +59,7 @@ def test_each_blank_fails_its_check_even_with_the_earlier_ones_solved(path):
             notebook.cells += [new_code_cell(blanked(cell.source)), trials[-1]]
         if "check" not in tags(cell):
             notebook.cells.append(cell)
+    assert trials
     execute(notebook, allow_errors=True)
     for trial in trials:
         errors = [output.ename for output in trial.outputs if output.output_type == "error"]

@@ -33,8 +33,10 @@ def sound_project(tmp_path_factory):
         (root / name).parent.mkdir(parents=True)
         nbformat.write(tidy(execute(new_notebook(cells=cells))), root / name)
     (root / "tests/book").mkdir(parents=True)
-    for name in ("pyproject.toml", "tests/book/sanitize.cfg", "tests/book/test_notebooks.py"):
-        shutil.copy(ROOT / name, root / name)
+    for name in ("__init__.py", "notebooks.py", "sanitize.cfg", "test_notebooks.py"):
+        shutil.copy(ROOT / "tests/book" / name, root / "tests/book")
+    shutil.copy(ROOT / "pyproject.toml", root)
+    (root / "tests/__init__.py").touch()
     return root
 
 

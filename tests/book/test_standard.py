@@ -4,16 +4,15 @@ import re
 
 from scripts.project import BOOK, read
 
-from .test_notebooks import each
+from .notebooks import code_cells, each, prose
 
 SECTIONS = ["Where it breaks", "In practice", "Summary", "Check yourself", "Further reading"]
 
 
 @each("chapters")
 def test_a_chapter_has_its_sections_figures_and_questions(path):
-    cells = read(path).cells
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    text = prose(path)
+    outputs = [output for cell in code_cells(path) for output in cell.outputs]
     html = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert [name for name in SECTIONS if f"\n## {name}" not in text] == []
     assert html.count("<figcaption>") >= 8

@@ -1,8 +1,10 @@
 """The built site, as files."""
 
 import os
+from collections import Counter
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from sphinx_external_toc.parsing import parse_toc_yaml
@@ -18,3 +20,18 @@ SAMPLE = "book/chapters/02_least_squares.html"
 @cache
 def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return Counter(node["id"] for node in parsed(path).find_all(id=True))
+
+
+def assert_links_lead_somewhere(site, here):
+    for node in parsed(here).select("[href], [src]"):
+        url = urlsplit(node.get("href") or node["src"])
+        if not url.scheme:
+            target = (here.parent / unquote(url.path)).resolve() if url.path else here
+            assert target.is_relative_to(site), (here, url)
+            assert target.is_file(), (here, url)
+            assert not url.fragment or anchors(target)[unquote(url.fragment)] == 1, (here, url)

@@ -2,35 +2,20 @@
 
 import re
 import zipfile
-from collections import Counter
-from functools import cache
-from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 
 from scripts.project import read
 
-from .built import CHAPTERS, PAGES, parsed
+from .built import CHAPTERS, PAGES, assert_links_lead_somewhere, parsed
 
 pytestmark = pytest.mark.browser
 
 
-@cache
-def anchors(path):
-    return Counter(node["id"] for node in parsed(path).find_all(id=True))
-
-
 @pytest.mark.parametrize("name", PAGES)
 def test_every_link_and_anchor_leads_somewhere(site, name):
-    here = site / name
-    for node in parsed(here).select("[href], [src]"):
-        url = urlsplit(node.get("href") or node["src"])
-        if not url.scheme:
-            target = (here.parent / unquote(url.path)).resolve() if url.path else here
-            assert target.is_relative_to(site), url
-            assert target.is_file(), url
-            assert not url.fragment or anchors(target)[unquote(url.fragment)] == 1, url
+    assert_links_lead_somewhere(site, site / name)
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -11,7 +11,7 @@ from scripts.homework.source import Homework, role
 from scripts.homework.verify import problems
 from scripts.project import notebooks
 
-from ..book.test_notebooks import each
+from ..book.notebooks import each
 
 
 def test_every_chapter_has_a_set():
