@@ -1,15 +1,20 @@
 """The QR factorisation behind the linear models, and what it reveals about dependent columns."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import LinAlgError, qr, solve_triangular
 from scipy.linalg.lapack import dgeqrt
 
 from .arrays import Indices, Mask, Matrix, Vector
 from .blocks import TABLE_ENTRIES, row_blocks
+from .centring import centred_products
+from .gram import TWELVE_DIGITS, accurate_cholesky
 
 ROUNDING_MARGIN = 1e3  # a part of a column within this many rounding errors of zero is zero
+AnyBasis = TypeVar("AnyBasis")
 
 
 def triangular_factor(X: Matrix, y: Vector, origin: Vector) -> Matrix:
@@ -76,17 +81,51 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Projection:
+class Projection(Generic[AnyBasis]):
     """y = level + Q · coordinates + a residual whose squared length is `rss`."""
 
-    basis: Basis
+    basis: AnyBasis
     level: float
     coordinates: Vector
     rss: float
 
 
-def project(X: Matrix, y: Vector, centred: bool = True) -> Projection:
+def project(
+    X: Matrix, y: Vector, centred: bool = True, max_condition: float = TWELVE_DIGITS
+) -> Projection[Basis]:
     """Split y over the columns of X (and a column of ones, if `centred`) and what is left."""
+    if centred and len(X) > X.shape[1] + 1:
+        with suppress(ValueError):  # too near to singular, or too large to square
+            return _project_by_cholesky(X, y, max_condition)
+    return _project_by_reflections(X, y, centred)
+
+
+def rounding_errors(length: Vector, centre: Vector, n: int) -> tuple[Vector, Vector]:
+    """The errors of storing, and of factorising, n rows whose centred columns have this length."""
+    eps = np.finfo(float).eps
+    return eps * 4 * np.sqrt(n) * abs(centre), eps * (30 + 4 * np.sqrt(n)) * length
+
+
+def require_clear_of_rounding(length: Vector, noise: Vector, max_condition: float) -> None:
+    """Raise LinAlgError if well-conditioned vectors could owe their independence to rounding."""
+    if (length < ROUNDING_MARGIN * np.sqrt(max_condition) * noise).any():
+        raise LinAlgError("The data vary by little more than their rounding errors.")
+
+
+def _project_by_cholesky(X: Matrix, y: Vector, max_condition: float) -> Projection[Basis]:
+    """[X, y] = QR makes RᵀR their inner products, which give R several times as fast."""
+    (n, d), (products, means) = X.shape, centred_products(X, y)
+    width = d + 1 if products[d, d] or y.any() else d  # a y of zeros asks for the basis alone
+    R = np.zeros((d + 1, d + 1))
+    R[:width, :width] = accurate_cholesky(products[:width, :width], max_condition)
+    length = np.sqrt(products.diagonal()[:d])
+    noise = np.add(*rounding_errors(length, means.x, n))
+    require_clear_of_rounding(length, noise, max_condition)
+    basis = Basis(means.x, R[:d, :d], np.arange(d), np.arange(0), np.empty((d, 0)), noise)
+    return Projection(basis, float(means.y), R[:d, d], float(R[d, d] ** 2))
+
+
+def _project_by_reflections(X: Matrix, y: Vector, centred: bool) -> Projection[Basis]:
     n, d = X.shape
     # einsum leaves NumPy's BLAS threads asleep; they would compete with SciPy's for the cores.
     origin = np.append(np.einsum("ij->j", X), y.sum()) / n if centred else np.zeros(d + 1)
@@ -102,8 +141,7 @@ def _reveal_rank(A: Matrix, b: Vector, centre: Vector, n: int) -> tuple[Basis, V
     """Pivoted QR of A, with each column measured in its own rounding errors, and Qᵀb."""
     # Judging each column by its own error is what makes the rank independent of units.
     length = np.hypot.reduce(A, axis=0, initial=0.0)
-    storing = np.finfo(float).eps * 4 * np.sqrt(n) * abs(centre)
-    factorising = np.finfo(float).eps * (30 + 4 * np.sqrt(n)) * length
+    storing, factorising = rounding_errors(length, centre, n)
     noise = storing + factorising
     noise[noise == 0] = 1.0
     Q, R, order = qr(A / noise, pivoting=True, check_finite=False)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector
 from .blocks import row_blocks
-from .validation import require_choice, require_number
+from .validation import require_choice, require_number, require_seed
 
 MOST_PERMUTATIONS = 10**7
 ALTERNATIVES = {"two-sided": np.abs, "greater": np.positive, "less": np.negative}
@@ -62,12 +62,13 @@ def permutation_test(
     require_number(
         "n_permutations", n_permutations, at_least=1, at_most=MOST_PERMUTATIONS, whole=True
     )
-    require_number("random_state", random_state, at_least=0, whole=True, also=[None])
+    require_seed(random_state)
     if not callable(statistic):
         raise ValueError(f"statistic must be a function, such as numpy.median; got {statistic!r}.")
     first, second = _sample("a", a), _sample("b", b)
     pooled, size = np.concatenate([first, second]), len(first)
     smaller = min(size, len(second))
+    # There are at least 2**smaller deals, and to count a huge number of them would be slow.
     exact = 2 ** min(smaller, 64) <= n_permutations and comb(len(pooled), size) <= n_permutations
     rng = np.random.default_rng(random_state)
     deals = _every_deal(pooled, size) if exact else random_deals(pooled, n_permutations, rng)

@@ -1,9 +1,10 @@
 """The checks that every estimator makes on its data and settings."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,28 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from .arrays import Indices, Matrix, Vector
 
+P = ParamSpec("P")
+Model = TypeVar("Model")
+
+
+def all_or_nothing(fit: Callable[P, Model]) -> Callable[P, Model]:
+    """Make a fit replace the whole of the last one or, if refused or interrupted, none of it."""
+
+    @wraps(fit)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> Model:
+        state = vars(args[0])
+        before = state.copy()
+        try:
+            for name in [name for name in state if name.endswith("_")]:
+                del state[name]
+            return fit(*args, **kwargs)
+        except BaseException:
+            state.clear()
+            state.update(before)
+            raise
+
+    return guarded
+
 
 def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
     """Finite float64 X and y, which may be the caller's own arrays: never write to them."""
@@ -23,6 +46,14 @@ def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[M
     with _naming_text_in("y", y):
         target = target.astype(np.float64, copy=False)
     assert_all_finite(target, input_name="y")
+    return rows, target
+
+
+def squarable_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
+    """`regression_data`, for a model that squares the differences in X and in y."""
+    rows, target = regression_data(model, X, y)
+    require_visible_squares("X", rows)
+    require_visible_squares("y", target)
     return rows, target
 
 
@@ -85,6 +116,17 @@ def require_number(
     bounds = " and ".join(f"{words} {end}" for words, (end, _) in given.items())
     number = f"a {'whole' if whole else 'finite'} number {bounds}".strip()
     raise ValueError(f"{name} must be {', or '.join([number, *map(repr, also)])}; got {value!r}.")
+
+
+def require_seed(random_state: Any) -> None:
+    """Refuse a seed that NumPy would not take."""
+    require_number("random_state", random_state, at_least=0, whole=True, also=[None])
+
+
+def require_visible_squares(name: str, data: Matrix) -> None:
+    """Refuse data whose differences are all so small that their squares could round to zero."""
+    if abs(data[-1] - data[0]).max() < 1e-100 and 0 < np.ptp(data, axis=0).max() < 1e-100:
+        raise ValueError(f"{name} varies by less than 1e-100. Use smaller units.")
 
 
 def require_choice(name: str, value: Any, choices: Collection[Any]) -> None:

@@ -72,6 +72,38 @@ def test_many_blocks_of_rows_give_the_fit_of_one(rng):
     assert_allclose([model.intercept_, *model.coef_], expected, rtol=1e-8)
 
 
+def exact_slopes(X, y):
+    """The centred least-squares slopes of two columns, in exact arithmetic."""
+    a, b, t = (v - v.mean() for v in np.vectorize(Fraction)(np.c_[X, y].T))
+    top = [(b @ b) * (a @ t) - (a @ b) * (b @ t), (a @ a) * (b @ t) - (a @ b) * (a @ t)]
+    return np.array(top) / ((a @ a) * (b @ b) - (a @ b) ** 2)
+
+
+@pytest.mark.parametrize("apart", [1, 3e-2, 1e-2, 1e-3, 1e-4])
+def test_alike_columns_never_lose_digits_to_the_quick_route(rng, apart):
+    x, z, noise = rng.normal(size=(3, 60))
+    X = np.c_[x, x + apart * z]
+    y = X @ [1, 2] + apart * noise
+    assert_allclose(LinearRegression().fit(X, y).coef_, exact_slopes(X, y).astype(float), 1e-11)
+
+
+@pytest.mark.parametrize("n", [2, 9, 30])
+def test_a_wide_table_gets_the_shortest_exact_fit_and_its_leverages(rng, n):
+    X, y, queries = rng.normal(5, size=(n, 60)), rng.normal(size=n), rng.normal(size=(4, 60))
+    model, W = LinearRegression().fit(X, y), np.linalg.pinv(X - X.mean(axis=0), rtol=1e-11)
+    assert_allclose(model.coef_, W @ y, atol=1e-13)
+    assert_allclose(model.predict(X), y)
+    assert_allclose(model.leverage(queries), 1 / n + (((queries - X.mean(axis=0)) @ W) ** 2).sum(1))
+    with pytest.raises(ValueError, match="more rows than coefficients"):
+        model.summary()
+
+
+@pytest.mark.parametrize("shape", [(40, 2), (5, 40)])
+def test_columns_that_vary_only_by_rounding_explain_nothing(rng, shape):
+    X = 1.7e9 + np.spacing(1.7e9) * rng.integers(2, size=shape)
+    assert not LinearRegression().fit(X, rng.normal(size=len(X))).coef_.any()
+
+
 def test_a_flag_beside_a_huge_column_keeps_its_slope():
     revenue, flag = 1e7 * np.arange(1, 9), np.array([0, 1, 1, 0, 0, 1, 1, 0])
     model = LinearRegression().fit(np.column_stack([revenue, flag]), 1 + revenue / 1e7 + 5 * flag)

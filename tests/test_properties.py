@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 import mlbook_lib
@@ -222,6 +223,52 @@ def test_every_impossible_setting_is_refused_by_name(case, bad):
     for setting in case.make().get_params():
         with pytest.raises(ValueError, match=setting):
             case.make(**{setting: bad}).fit(X, y)
+
+
+@over()
+def test_a_refused_fit_leaves_the_model_as_it_was(case):
+    X, y, _ = sample(case)
+    table, model = pd.DataFrame(X, columns=["a", "b", "c"]), case.make()
+    reordered = table[["b", "a", "c"]]
+    with pytest.raises(ValueError, match="must match"):
+        model.fit(reordered, y[1:])
+    with pytest.raises(NotFittedError):
+        model.predict(reordered)
+    before = output(model.fit(table, y), table)
+    with pytest.raises(ValueError, match="must match"):
+        model.fit(reordered, y[1:])
+    assert_array_equal(output(model, table), before)
+
+
+@over(lambda case: case.label == "fixed")
+def test_a_refit_keeps_nothing_of_the_last_fit(case):
+    X, y, _ = sample(case)
+    refitted = case.make(lam="auto").fit(X, y).set_params(**case.settings).fit(X, y)
+    assert vars(refitted).keys() == vars(case.make().fit(X, y)).keys()
+
+
+@over()
+@pytest.mark.parametrize("argument", ["X", "y"])
+def test_data_too_small_to_square_are_fitted_or_refused(case, argument):
+    X, y, queries = sample(case)
+    tiny = 2.0**-600
+    x_unit, y_unit = (tiny, 1) if argument == "X" or case.classifies else (1, tiny)
+    squares_x = case.units == "none" and case.name != "LogisticRegression"
+    if squares_x or (y_unit != 1 and case.units == "exact"):
+        with pytest.raises(ValueError, match=r"^[Xy] .* units\.$"):
+            case.make().fit(X * x_unit, y * y_unit)
+    else:  # beside a penalty, such columns count for nothing
+        weight = case.units != "none"
+        expected = answers(case, X * weight, y, queries * weight)
+        assert_same(answers(case, X * x_unit, y * y_unit, queries * x_unit) / y_unit, expected)
+
+
+@over(lambda case: case.units == "none")
+@pytest.mark.parametrize("size", [1e-160, 1e-170, 1e-300])
+def test_one_column_too_small_to_square_counts_for_nothing(case, size):
+    X, y, queries = sample(case)
+    faint, absent = (answers(case, X * [1, 1, s], y, queries * [1, 1, s]) for s in (size, 0))
+    assert_same(faint, absent)
 
 
 @over()

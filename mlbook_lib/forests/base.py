@@ -23,6 +23,7 @@ from ..validation import (
     query_data,
     require_choice,
     require_number,
+    require_seed,
 )
 from .formulas import (
     Error,
@@ -84,7 +85,7 @@ class Forest(BaseEstimator):
         not the luck of the training sample.
         """
         self._rows_with_votes()
-        require_number("random_state", random_state, at_least=0, whole=True, also=[None])
+        require_seed(random_state)
         members = [member for member in self.members_ if member.out_of_bag.any()]
         streams = np.random.default_rng(random_state).spawn(len(members))
         jobs = (
@@ -99,7 +100,7 @@ class Forest(BaseEstimator):
         require_choice("draw", self.draw, ("split", "tree"))
         require_choice("bootstrap", self.bootstrap, (True, False))
         require_choice("progress", self.progress, (True, False))
-        require_number("random_state", self.random_state, at_least=0, whole=True, also=[None])
+        require_seed(self.random_state)
         require_number("n_jobs", self.n_jobs, whole=True, also=[None])
         if self.n_jobs == 0:
             raise ValueError("n_jobs must not be 0. Use None for one thread, or -1 for all cores.")

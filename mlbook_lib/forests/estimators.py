@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Matrix, Vector
 from ..trees.building import CLASS_CRITERIA, class_training, numeric_training
 from ..validation import (
+    all_or_nothing,
     classification_data,
     regression_data,
     require_choice,
@@ -69,6 +70,7 @@ class RandomForestRegressor(RegressorMixin, Forest):
     """
     _error = staticmethod(squared_error)
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the trees on the rows of X and their targets y."""
         X, y = regression_data(self, X, y)
@@ -144,12 +146,13 @@ class RandomForestClassifier(ClassifierMixin, Forest):
         )
         self.criterion = criterion
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the trees on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
         X, classes, codes = classification_data(self, X, y)
         self._grow(class_training(X, codes, len(classes), self.criterion), X, codes)
-        self.classes_ = classes  # last, so that a refused fit cannot rename older trees' classes
+        self.classes_ = classes
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:

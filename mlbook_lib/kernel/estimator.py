@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
 from ..distances import require_squarable
-from ..validation import query_data, regression_data, require_choice, require_number
+from ..validation import all_or_nothing, query_data, require_choice, require_number, squarable_data
 from .bandwidth import choose_bandwidth, leave_one_out_residuals
 from .formulas import KERNELS
 from .smoother import Smoother
@@ -60,12 +60,13 @@ class KernelRegression(RegressorMixin, BaseEstimator):
         self.bandwidth = bandwidth
         self.degree = degree
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the rows of X and their targets y, and choose the bandwidth if asked to."""
         require_choice("kernel", self.kernel, KERNELS)
         require_choice("degree", self.degree, (0, 1))
         _require_bandwidth("bandwidth", self.bandwidth, "auto")
-        X, y = regression_data(self, X, y)
+        X, y = squarable_data(self, X, y)
         require_squarable(X)
         if self.degree == 1 and X.shape[1] > MAX_LINEAR_COLUMNS:
             raise ValueError(

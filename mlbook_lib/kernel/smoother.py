@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Indices, Matrix, Vector
 from ..distances import distance_blocks
+from ..gram import FAINT
 from .formulas import Kernel, local_linear_weights, nadaraya_watson_weights
 
 BLOCK_ENTRIES = 2**15  # small enough that a formula's temporary arrays stay in the cache
@@ -48,7 +49,7 @@ class Smoother:
         a = nadaraya_watson_weights(self.kernel.values(squared, h))
         if self.degree == 0:
             return a
-        scale = np.minimum(h, np.where(self.spread > 0, self.spread, h))
+        scale = np.minimum(h, np.where(self.spread > FAINT, self.spread, h))
         return local_linear_weights(a, queries, self.X, scale)
 
     def predict(self, queries: Matrix, h: float) -> Vector:

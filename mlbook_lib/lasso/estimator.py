@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold
 
 from ..arrays import Matrix, Vector
 from ..ridge import ConstrainedFit
-from ..validation import query_data, regression_data, require_number
+from ..validation import all_or_nothing, query_data, require_number, squarable_data
 from .problem import MAX_ITER, TOL, Problem, cross_validation_errors
 
 
@@ -70,15 +70,16 @@ class Lasso(RegressorMixin, BaseEstimator):
         self.tol = tol
         self.max_iter = max_iter
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their targets y."""
         require_number("lam", self.lam, at_least=0, also=["auto"])
-        seed = self.random_state
+        seed = self.random_state  # scikit-learn's splitters take 32 bits
         require_number("random_state", seed, at_least=0, below=2**32, whole=True, also=[None])
         require_number("n_folds", self.n_folds, at_least=2, whole=True)
         require_number("tol", self.tol, above=0)
         require_number("max_iter", self.max_iter, at_least=1, whole=True)
-        X, y = regression_data(self, X, y)
+        X, y = squarable_data(self, X, y)
         problem = Problem(X, y, self.tol, self.max_iter)
         if self.lam != "auto":
             self.lam_ = float(self.lam)
@@ -126,7 +127,7 @@ def lasso_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Matrix:
         raise ValueError(f"lams must be a list of one or more numbers; got {lams!r}.")
     for extreme in (penalties.min(), penalties.max()):
         require_number("Each of lams", extreme.item(), at_least=0)
-    return Problem(*regression_data(Lasso(), X, y)).solve(penalties.astype(float)).coef
+    return Problem(*squarable_data(Lasso(), X, y)).solve(penalties.astype(float)).coef
 
 
 def constrained_lasso(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFit:
@@ -151,6 +152,6 @@ def constrained_lasso(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFi
     [1.8 0. ] at lam = 4.0
     """
     require_number("bound", bound, at_least=0)
-    problem = Problem(*regression_data(Lasso(), X, y))
+    problem = Problem(*squarable_data(Lasso(), X, y))
     lam, w = problem.penalty_for_bound(bound)
     return ConstrainedFit(w, problem.means.intercept(w), lam)

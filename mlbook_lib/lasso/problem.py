@@ -3,19 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import LinAlgError
 from scipy.optimize import brentq
 from sklearn.model_selection import KFold
 
 from ..arrays import Indices, Matrix, Vector
+from ..centring import Means, centre
 from ..factor import project
+from ..gram import FAINT, NINE_DIGITS, require_finite_squares
 from ..optimize import warn_stopped_short
-from ..ridge.centring import (
-    accurate_cholesky,
-    centre,
-    centred_products,
-    require_finite_squares,
-)
 from .descent import descend
 from .formulas import lam_max
 from .support import empty_support
@@ -41,12 +36,7 @@ class Problem:
     def __init__(self, X: Matrix, y: Vector, tol: float = TOL, max_iter: int = MAX_ITER) -> None:
         self.n, self.tol, self.max_iter = len(y), float(tol), int(max_iter)
         if self.n > X.shape[1] + 1:
-            products, self.means = centred_products(X, y)
-            try:
-                R = accurate_cholesky(products)
-            except LinAlgError:
-                R = _factor_with_exact_ties(X, y)
-            X, y = R[:, :-1], R[:, -1]
+            X, y, self.means = _shorten(X, y)
         else:
             X, y, self.means = centre(X, y)
         self.columns, self.y = np.ascontiguousarray(X.T), np.ascontiguousarray(y)
@@ -79,7 +69,7 @@ class Problem:
         """Falling values of λ, from the constant model to one that has long been least squares."""
         if self.lam_max == 0:
             return np.ones(1)
-        varying = self.squares > 0
+        varying = self.squares > FAINT**2
         length = np.sqrt(self.squares[varying])
         # The column in the smallest units must get its chance to enter, as if it were the best.
         smallest = length.min() * lam_max(self.columns[varying].T / length, self.y)
@@ -127,14 +117,13 @@ def _meet_bound(inside: Vector, outside: Vector, bound: float) -> Vector:
     return w * (bound / max(abs(w).sum(), bound))
 
 
-def _factor_with_exact_ties(X: Matrix, y: Vector) -> Matrix:
+def _shorten(X: Matrix, y: Vector) -> tuple[Matrix, Vector, Means]:
     """A factor of the centred [X, y] in which columns dependent up to rounding are exactly so."""
-    split = project(X, y)
+    split = project(X, y, max_condition=NINE_DIGITS)
     basis = split.basis
-    R = np.zeros((basis.rank + 1, X.shape[1] + 1))
+    R = np.zeros((basis.rank + 1, X.shape[1]))
     R[:-1, basis.free], R[:-1, basis.tied] = basis.R, basis.R @ basis.recipe
-    R[:, -1] = np.append(split.coordinates, np.sqrt(split.rss))
-    return R
+    return R, np.append(split.coordinates, np.sqrt(split.rss)), Means(basis.centre, split.level)
 
 
 def cross_validation_errors(

@@ -1,7 +1,8 @@
 """Least squares behind scikit-learn's interface."""
 
 import warnings
-from typing import Self
+from contextlib import suppress
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,11 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
-from ..factor import project
+from ..factor import Projection, project
 from ..inference import coefficient_table, critical_value
-from ..validation import feature_names, query_data, regression_data, require_choice
+from ..validation import all_or_nothing, feature_names, query_data, regression_data, require_choice
 from .formulas import least_squares, leverage, noise_variance, standard_errors
+from .interpolation import interpolate
 
 
 class LinearRegression(RegressorMixin, BaseEstimator):
@@ -50,11 +52,12 @@ class LinearRegression(RegressorMixin, BaseEstimator):
     def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their targets y."""
         require_choice("fit_intercept", self.fit_intercept, (True, False))
         X, y = regression_data(self, X, y)
-        projection = project(X, y, centred=self.fit_intercept)
+        projection = _project(X, y, self.fit_intercept)
         self.coef_, self.intercept_ = least_squares(projection)
         self.rank_ = projection.basis.rank + int(self.fit_intercept)
         self.dof_ = len(y) - self.rank_
@@ -138,3 +141,10 @@ class LinearRegression(RegressorMixin, BaseEstimator):
                 f"The fit passes through all {self.rank_} rows, so none is left to estimate the "
                 "noise. Standard errors and intervals need more rows than coefficients."
             )
+
+
+def _project(X: Matrix, y: Vector, centred: bool) -> Projection[Any]:
+    if centred and 1 < len(X) <= X.shape[1]:
+        with suppress(ValueError):
+            return interpolate(X, y)
+    return project(X, y, centred)

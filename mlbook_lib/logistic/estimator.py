@@ -14,7 +14,13 @@ from ..arrays import Matrix
 from ..inference import coefficient_table
 from ..linear import standard_errors
 from ..optimize import warn_stopped_short
-from ..validation import classification_data, feature_names, query_data, require_number
+from ..validation import (
+    all_or_nothing,
+    classification_data,
+    feature_names,
+    query_data,
+    require_number,
+)
 from .design import recode
 from .fitting import maximise_likelihood
 from .formulas import sigmoid
@@ -81,6 +87,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         self.lam = lam
         self.max_steps = max_steps
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
         require_number("lam", self.lam, at_least=0)
@@ -100,7 +107,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         self._coordinates, self._fit, self._lam = coordinates, fit, self.lam
         if self.separable_:
             remedy = "A penalty, such as lam=1.0 on standardised columns, gives a finite fit."
-            warnings.warn(f"{SEPARABLE} {remedy}", SeparationWarning, stacklevel=2)
+            warnings.warn(f"{SEPARABLE} {remedy}", SeparationWarning, stacklevel=3)
         if not fit.converged:
             progress = f"the likelihood is still rising after {fit.steps} steps"
             culprit = f", and check {wild.worst}" if wild else ""

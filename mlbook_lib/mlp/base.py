@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ..arrays import Indices, Mask, Matrix, Vector
 from ..optimize import Adam, epochs, require_progress, warn_stopped_short
-from ..validation import query_data, require_choice, require_number
+from ..validation import query_data, require_choice, require_number, require_seed
 from .activations import ACTIVATIONS
 from .formulas import Loss, loss_and_gradient, outputs, pack, unpack
 from .scaling import Scale
@@ -160,9 +160,6 @@ class Network(BaseEstimator):
         self.loss_curve_, self.validation_curve_ = loss_curve, validation_curve
         self.held_out_, self.best_epoch_, self.learning_rate_ = held, epoch, rate
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "layers_")
-
     def _outputs(self, X: ArrayLike) -> Matrix:
         rows = query_data(self, X)
         return outputs(self.layers_, self._scale.standardise(rows), self._activation)
@@ -178,7 +175,7 @@ class Network(BaseEstimator):
         require_number("patience", self.patience, at_least=1, whole=True, also=["auto", None])
         require_number("tol", self.tol, at_least=0)
         require_choice("progress", self.progress, (True, False))
-        require_number("random_state", self.random_state, at_least=0, whole=True, also=[None])
+        require_seed(self.random_state)
 
     def _sizes(self, n: int, d: int, width: int) -> list[int]:
         hidden = list(np.atleast_1d(np.array(self.hidden_layer_sizes, dtype=object)))

@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 
 from ..arrays import Matrix, Vector
 from ..logistic.multinomial import softmax
-from ..validation import classification_data, regression_data
+from ..validation import all_or_nothing, classification_data, regression_data
 from .base import SETTINGS, Network
 from .formulas import cross_entropy, squared_error
 from .scaling import Scale
@@ -26,6 +26,7 @@ class MLPClassifier(ClassifierMixin, Network):
     array([0, 1, 1, 0])
     """
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
         X, classes, codes = classification_data(self, X, y)
@@ -56,6 +57,7 @@ class MLPRegressor(RegressorMixin, Network):
     array([0.5])
     """
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their targets y."""
         X, y = regression_data(self, X, y)

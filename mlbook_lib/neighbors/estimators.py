@@ -10,7 +10,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from ..arrays import Indices, Matrix, Vector
 from ..distances import centre_of, leave_one_out_rows
-from ..validation import classification_data, query_data, regression_data, require_number
+from ..validation import (
+    all_or_nothing,
+    classification_data,
+    query_data,
+    require_number,
+    require_visible_squares,
+    squarable_data,
+)
 from .formulas import break_ties, leave_one_out_errors, shares
 from .search import Locations, Neighbours
 
@@ -107,9 +114,10 @@ class KNeighborsRegressor(RegressorMixin, _KNeighbors):
     [0.0, 5.0, 10.0]
     """
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the rows of X and their targets y, and choose k if it is "auto"."""
-        X, y = regression_data(self, X, y)
+        X, y = squarable_data(self, X, y)
         self._level = centre_of(y[:, None])
         Y = y[:, None] - self._level  # sums of large, nearly equal targets would lose digits
         self._fit(X, Y)
@@ -158,9 +166,11 @@ class KNeighborsClassifier(ClassifierMixin, _KNeighbors):
     (['a'], [[0.67, 0.33]])
     """
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the rows of X and their labels y, and choose k if it is "auto"."""
         X, self.classes_, codes = classification_data(self, X, y)
+        require_visible_squares("X", X)
         indicators = csr_array((np.ones(len(X)), codes, np.arange(len(X) + 1)))
         Y = indicators.toarray() if len(self.classes_) <= DENSE_OUTPUTS else indicators
         self._fit(X, Y)

@@ -1,7 +1,7 @@
 """Ridge regression (chapter 3)."""
 
-from .centring import ConstrainedFit, centre
-from .estimator import Ridge, constrained_ridge
+from ..centring import centre
+from .estimator import ConstrainedFit, Ridge, constrained_ridge
 from .formulas import (
     degrees_of_freedom,
     leave_one_out_error,

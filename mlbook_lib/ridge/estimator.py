@@ -1,16 +1,17 @@
 """Ridge regression behind scikit-learn's interface, and its constrained form."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 from numpy.typing import ArrayLike
 from scipy.linalg import LinAlgError
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from ..arrays import Matrix, Vector
+from ..centring import centre, centred_products
 from ..factor import project
+from ..gram import inner_products
 from ..linear import least_squares
-from ..validation import query_data, regression_data, require_number
-from .centring import ConstrainedFit, centre, centred_products, inner_products
+from ..validation import all_or_nothing, query_data, require_number, squarable_data
 from .formulas import (
     candidate_penalties,
     leave_one_out_error,
@@ -19,6 +20,14 @@ from .formulas import (
     solve_ridge_equations,
 )
 from .spectrum import decompose
+
+
+class ConstrainedFit(NamedTuple):
+    """The slopes and intercept under a bound, and the penalty λ that gives the same fit."""
+
+    coef: Vector
+    intercept: float
+    lam: float
 
 
 class Ridge(RegressorMixin, BaseEstimator):
@@ -54,10 +63,11 @@ class Ridge(RegressorMixin, BaseEstimator):
     def __init__(self, lam: float | str = "auto") -> None:
         self.lam = lam
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their targets y."""
         require_number("lam", self.lam, at_least=0, also=["auto"])
-        X, y = regression_data(self, X, y)
+        X, y = squarable_data(self, X, y)
         if self.lam != "auto":
             self.lam_ = float(self.lam)
             self.coef_, self.intercept_ = _fit_one_penalty(X, y, self.lam_)
@@ -100,7 +110,7 @@ def constrained_ridge(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFi
     w = 1.0 at lam = 6.0
     """
     require_number("bound", bound, at_least=0)
-    svd = decompose(*regression_data(Ridge(), X, y))
+    svd = decompose(*squarable_data(Ridge(), X, y))
     lam = ridge_penalty_for_bound(svd, bound)
     w = ridge_by_svd(svd, lam)
     return ConstrainedFit(w, svd.means.intercept(w), lam)

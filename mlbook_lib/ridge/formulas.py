@@ -5,7 +5,7 @@ from scipy.linalg import cho_solve
 from scipy.optimize import brentq
 
 from ..arrays import Matrix, Vector
-from .centring import accurate_cholesky
+from ..gram import accurate_cholesky
 from .spectrum import Spectrum
 
 ROWS_AT_A_TIME = 512

@@ -7,8 +7,9 @@ from scipy.linalg import LinAlgError, qr, solve_triangular
 from scipy.linalg.lapack import dgejsv
 
 from ..arrays import Matrix, Vector
+from ..centring import Means, centre
 from ..factor import Basis, project
-from .centring import MAX_CONDITION, Means, centre, inner_products
+from ..gram import FAINT, NINE_DIGITS, inner_products
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,14 @@ def decompose(X: Matrix, y: Vector) -> Spectrum:
     squares, vectors = np.linalg.eigh(inner_products(tall))
     if n <= d:  # centring leaves n − 1 directions
         squares, vectors = squares[1:], vectors[:, 1:]
-    if len(squares) and squares[0] > squares[-1] / MAX_CONDITION:
+    if len(squares) and squares[0] > squares[-1] / NINE_DIGITS:
         s = np.sqrt(squares)
         others = tall @ (vectors / s)
         U, V = (others, vectors) if n > d else (vectors, others)
     else:
         # The offsets tell how finely a column was stored, and so which dependences are exact.
-        U, s, V = _graded_svd(rows, project(X if n > d else rows, target).basis)
+        columns = (X if n > d else rows) * (abs(rows).max(axis=0) > FAINT)
+        U, s, V = _graded_svd(rows, project(columns, target).basis)
     return Spectrum(U, s, V, target, target @ U, means)
 
 

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Indices, Matrix, Vector
 from ..validation import (
+    all_or_nothing,
     classification_data,
     query_data,
     regression_data,
@@ -101,6 +102,7 @@ class DecisionTreeRegressor(RegressorMixin, _DecisionTree):
     array([1.5, 8.5])
     """
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on the rows of X and their targets y."""
         return self._grow(numeric_training(*regression_data(self, X, y)))
@@ -152,12 +154,13 @@ class DecisionTreeClassifier(ClassifierMixin, _DecisionTree):
         super().__init__(max_depth, min_samples_leaf, lam)
         self.criterion = criterion
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
         X, classes, codes = classification_data(self, X, y)
         self._grow(class_training(X, codes, len(classes), self.criterion))
-        self.classes_ = classes  # last, so that a refused fit cannot rename an older tree's classes
+        self.classes_ = classes
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:

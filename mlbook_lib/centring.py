@@ -1,15 +1,12 @@
-"""Taking the unpenalised intercept out of a problem, for ridge and the lasso alike."""
+"""Taking the intercept out of a problem, by taking the means out of its data."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import LinAlgError
-from scipy.linalg.lapack import dpocon, dpotrf
 
-from ..arrays import Matrix, Vector
-from ..blocks import TABLE_ENTRIES, row_blocks
-
-MAX_CONDITION = 1e7  # a route through XᵀX then keeps about nine of the sixteen digits
+from .arrays import Matrix, Vector
+from .blocks import TABLE_ENTRIES, row_blocks
+from .gram import inner_products
 
 
 class Means(NamedTuple):
@@ -23,19 +20,11 @@ class Means(NamedTuple):
         return float(self.y - self.x @ w)
 
 
-class ConstrainedFit(NamedTuple):
-    """The slopes and intercept under a bound, and the penalty λ that gives the same fit."""
-
-    coef: Vector
-    intercept: float
-    lam: float
-
-
 def centre(X: Matrix, y: Vector) -> tuple[Matrix, Vector, Means]:
     """X and y less their means. A constant column becomes exactly zero."""
     origin = typical_row(X, y)
     rows, target = X - origin[:-1], y - origin[-1]
-    x_rest, y_rest = np.ones(len(y)) @ rows / len(y), target.mean()
+    x_rest, y_rest = np.einsum("ij->j", rows) / len(y), target.mean()
     rows -= x_rest
     return rows, target - y_rest, Means(origin[:-1] + x_rest, origin[-1] + y_rest)
 
@@ -62,28 +51,3 @@ def typical_row(X: Matrix, y: Vector) -> Vector:
     step = len(y) // 9 + 1
     sample = np.column_stack([X[::step], y[::step]])
     return np.sort(sample, axis=0)[len(sample) // 2]
-
-
-def inner_products(A: Matrix) -> Matrix:
-    """AᵀA."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        products = A.T @ A
-    require_finite_squares(products.diagonal())
-    return products
-
-
-def require_finite_squares(squares: Vector) -> None:
-    """Refuse data whose sums of squares leave no room for arithmetic."""
-    if not squares.max() < 1e200:
-        raise ValueError("A column of X, or y, varies by more than 1e100. Use larger units.")
-
-
-def accurate_cholesky(A: Matrix) -> Matrix:
-    """R with RᵀR = A. Raises LinAlgError if solving with it would lose too many digits."""
-    size = np.sqrt(abs(A.diagonal()))
-    if size.all():  # Cholesky's error does not depend on units, so judge A without them
-        scaled = A / size / size[:, None]
-        R, failed = dpotrf(scaled.T)
-        if not failed and dpocon(R, abs(scaled).sum(axis=0).max())[0] > 1 / MAX_CONDITION:
-            return R * size
-    raise LinAlgError("The matrix is too near to singular for a Cholesky factorisation.")
