@@ -10,7 +10,7 @@ execute:
   execute_notebooks: "off"
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
 bibtex_bibfiles: [book/references.bib]
 
@@ -60,7 +60,6 @@ sphinx:
     toc_object_entries: false
     bibtex_reference_style: author_year
     bibtex_default_style: plain
-    math_numfig: true
     myst_heading_anchors: 3
     myst_update_mathjax: false
     nb_render_markdown_format: myst

@@ -1,18 +1,9 @@
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-window.MathJax = {
-  tex: { packages: { "[-]": ["noundefined"] } }, // an unknown command is an error that tests can see
-  chtml: { matchFontHeight: false, scale: 1.04 },
-  options: { enableMenu: false },
-  startup: {
-    pageReady: async () => {
-      await MathJax.startup.defaultPageReady();
-      await document.fonts.ready;
-      fitBoxes();
-      if (!readerHasMoved) revealTarget(); // typesetting has moved it
-    },
-  },
-};
+addEventListener("typeset", () => {
+  fitBoxes();
+  if (!readerHasMoved) revealTarget(); // typesetting has moved it
+});
 
 let readerHasMoved = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
 for (const event of ["wheel", "keydown", "pointerdown"]) {

@@ -6,20 +6,10 @@ const sections = document.querySelector("select");
 const [LARGEST, SPLIT, SMALLEST] = [32, 26, 18];
 let slides = [], at = 0;
 
-window.MathJax = {
-  tex: { packages: { "[-]": ["noundefined"] } },
-  chtml: { matchFontHeight: false, scale: 1.04 },
-  options: { enableMenu: false },
-  startup: {
-    pageReady: async () => {
-      await MathJax.startup.defaultPageReady();
-      document.body.offsetHeight; // asks for the fonts, which decide what fits
-      await document.fonts.ready;
-      all(".slide").forEach(fit);
-      start();
-    },
-  },
-};
+addEventListener("typeset", () => {
+  all(".slide").forEach(fit);
+  start();
+});
 
 function fit(slide) {
   const room = slide.querySelector(".room"), items = room.firstElementChild;

@@ -59,8 +59,7 @@ def _opening(chapter: Tag) -> Iterator[Slide]:
 
 def _summary(heading: str, blocks: list[Tag]) -> Iterator[Slide]:
     for block in blocks:
-        items = _paragraphs(sentences(block)) if block.name == "p" else [str(block)]
-        yield Slide("points summary", heading, items)
+        yield Slide("points summary", heading, _steps([block]))
 
 
 def _prose(heading: str, blocks: list[Tag]) -> list[Slide]:

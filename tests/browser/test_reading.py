@@ -67,6 +67,13 @@ def test_without_javascript_a_slider_is_a_still_and_questions_work(browser, addr
         expect(page.locator(".mlbook-wrong p").first).to_be_visible()
 
 
+def test_sliders_are_offered_when_the_browser_blocks_storage(browser, address):
+    with browser.new_page() as page:
+        page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 0 }})")
+        page.goto(address + "book/intro.html")
+        assert page.locator(".mlbook-control input").first.is_visible()
+
+
 def test_a_link_to_an_exercise_lands_on_it(browser, address):
     url = address + SAMPLE.replace("chapters", "exercises") + "#exercise-2-7"
     with visiting(browser, url) as (page, _, _):
