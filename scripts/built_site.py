@@ -1,7 +1,6 @@
 """The site that `make book` built, from which the slides and the PDF are derived."""
 
 import argparse
-import os
 import posixpath
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +47,7 @@ def read_pages(site: Path) -> list[SitePage]:
 def folders(product: str, description: str | None) -> tuple[Path, Path]:
     """The site to read and the folder to write, from the command line."""
     parser = argparse.ArgumentParser(f"python -m scripts.{product}", description=description)
-    site = os.environ.get("MLBOOK_SITE", ROOT / "_build/html")
+    site = ROOT / "_build/html"
     parser.add_argument("--site", type=Path, default=site, help="a built site or edition")
     parser.add_argument("--out", type=Path, default=ROOT / "_build" / product)
     given = parser.parse_args()

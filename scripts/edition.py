@@ -15,15 +15,11 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from .project import BOOK, ROOT, notebooks, read
+from .project import BOOK, ROOT, chapters, notebooks, read
 from .refresh import tidy
 
 LEFT_OUT = "This page is not part of this edition of the book."
 START = re.compile(r"\[Start with chapter \d+\]\([^)]+\)")
-
-
-def chapters() -> dict[int, Path]:
-    return {int(path.name.split("_")[0]): path for path in notebooks("chapters")}
 
 
 def pages_for(numbers: str) -> list[Path]:
@@ -53,11 +49,10 @@ def build_edition(kept: Collection[Path], output: Path) -> int:
         for path in [*source.rglob("*.ipynb"), *source.rglob("*.md")]:
             _drop_anchors(path, {page.name for page in left_out} - {page.name for page in kept})
         _start_at_first(kept, source / "book/intro.ipynb")
-        command = ["jupyter-book", "build", source, "--path-output", output.resolve(), "--all"]
-        command[0] = Path(sys.executable).with_name("jupyter-book")
-        command += ["-W", "--keep-going", "-q"]
+        command: list[str | Path] = [Path(sys.executable).with_name("jupyter-book"), "build"]
+        command += [source, "--path-output", output.resolve(), "--all", "-W", "--keep-going", "-q"]
         # Warnings go to standard error. The rest is a banner that names temporary folders.
-        return subprocess.run([*map(str, command)], cwd=ROOT, stdout=subprocess.DEVNULL).returncode
+        return subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode
 
 
 def _drop_anchors(path: Path, stubs: set[str]) -> None:

@@ -1,4 +1,4 @@
-"""Derive the reader's blank copy and the site's page from an exercise notebook.
+"""Derive the reader's blank copy from an exercise notebook.
 
 `python -m scripts.exercises FOLDER` writes the blank copies that the folder does not have yet.
 """
@@ -17,12 +17,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from .links import relinked
 from .project import BOOK, notebooks, read, tags
 
+PLACEHOLDER, PROMPT = "...  # your code here", "*Your answer.*"
 ANSWER = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.DOTALL | re.MULTILINE)
 
 
 def blanked(source: str) -> str:
     """The code with a placeholder for each marked answer."""
-    blank, count = ANSWER.subn(r"\1...  # your code here\n", source)
+    blank, count = ANSWER.subn(rf"\1{PLACEHOLDER}\n", source)
     if not count or "SOLUTION" in blank:
         raise ValueError(f"Put each answer between # BEGIN SOLUTION and # END SOLUTION:\n{source}")
     return blank.rstrip()
@@ -32,10 +33,10 @@ def blank_copy(notebook: NotebookNode) -> NotebookNode:
     """The questions and checks, with no solution and no output."""
     blank = copy.deepcopy(notebook)
     blank.cells = []
-    for is_solution, run in groupby(_shown_cells(notebook), _is_solution):
+    for is_answer, run in groupby(shown_cells(notebook), is_solution):
         cells = list(run)
-        if is_solution:
-            cells = _blanks(cells) or _room_to_write(blank.cells[-1])
+        if is_answer:
+            cells = blanks(cells) or _room_to_write(blank.cells[-1])
         blank.cells += cells
     for cell in blank.cells:
         if cell.cell_type == "code":
@@ -43,43 +44,17 @@ def blank_copy(notebook: NotebookNode) -> NotebookNode:
     return blank
 
 
-def site_copy(notebook: NotebookNode) -> NotebookNode:
-    """Each exercise as the blank copy has it, and then its whole solution, folded."""
-    page = copy.deepcopy(notebook)
-    page.cells = []
-    for exercise in _exercises(_shown_cells(notebook)):
-        for cell in exercise:
-            if "check" in tags(cell):
-                cell.outputs = []  # they are the solution's, and the page shows the blank
-                cell.metadata.tags = ["hide-input"]
-                prompts = {"code_prompt_show": "Show the check", "code_prompt_hide": "Hide it"}
-                cell.metadata.mystnb = prompts
-            page.cells += _blanks([cell]) if _is_solution(cell) else [cell]
-        if parts := [_as_markdown(cell) for cell in exercise if _is_solution(cell)]:
-            fold = ["::::::{dropdown} Solution", *parts, "::::::"]
-            page.cells.append(new_markdown_cell("\n\n".join(fold)))
-    return page
-
-
-def _shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
+def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
     """Copies of the cells, less those that only verify the answer to a paper exercise."""
     return [copy.deepcopy(cell) for cell in notebook.cells if "verify" not in tags(cell)]
 
 
-def _is_solution(cell: NotebookNode) -> bool:
+def is_solution(cell: NotebookNode) -> bool:
     return "solution" in tags(cell)
 
 
-def _exercises(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
-    groups: list[list[NotebookNode]] = [[]]
-    for cell in cells:
-        if cell.cell_type == "markdown" and cell.source.startswith("## "):
-            groups.append([])
-        groups[-1].append(cell)
-    return groups
-
-
-def _blanks(cells: list[NotebookNode]) -> list[NotebookNode]:
+def blanks(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A blank for each of a solution's code cells."""
     code = [cell for cell in cells if cell.cell_type == "code"]
     return [new_code_cell(blanked(cell.source), id=cell.id) for cell in code]
 
@@ -88,14 +63,12 @@ def _room_to_write(previous: NotebookNode) -> list[NotebookNode]:
     """A paper exercise gets a cell for the answer; the commentary after a check gets nothing."""
     if previous.cell_type == "code":
         return []
-    return [new_markdown_cell("*Your answer.*", id=f"{previous.id}-answer")]
+    return [new_markdown_cell(PROMPT, id=f"{previous.id}-answer")]
 
 
-def _as_markdown(cell: NotebookNode) -> str:
-    if cell.cell_type == "markdown":
-        return str(cell.source)
-    code = ANSWER.sub(r"\2", cell.source).rstrip()
-    return f"```python\n{code}\n```"
+def blank_name(path: Path) -> str:
+    """The blank copy's file name, which lets it lie beside its chapter."""
+    return f"{path.stem}_exercises.ipynb"
 
 
 def write_blank_copies(folder: Path) -> None:
@@ -107,7 +80,7 @@ def write_blank_copies(folder: Path) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     for path in notebooks("exercises"):
-        target = folder / f"{path.stem}_exercises.ipynb"
+        target = folder / blank_name(path)
         if not target.exists():
             nbformat.write(relinked(blank_copy(read(path)), link), target)
 

@@ -12,15 +12,11 @@ from .edition import build_edition
 from .project import ROOT
 
 SLICE = 1900  # pixels of the page in each screenshot
-UNFOLD = """() => {
-  document.querySelectorAll('details.sd-dropdown').forEach(fold => { fold.open = true });
-  document.querySelectorAll('img').forEach(image => { image.loading = 'eager' });
-}"""
 
 
 def photograph(page: Page, folder: Path, name: str) -> None:
     """Save the article, with proofs and solutions unfolded, as numbered screenshots."""
-    page.evaluate(UNFOLD)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")  # book.js unfolds the page
     for problem in page.locator("mjx-merror").all():
         print(f"{name}: bad mathematics: {problem.text_content()}")
     box = page.locator("article").bounding_box()
@@ -42,6 +38,8 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1400, "height": SLICE + 60})
         for path in paths:
             built = folder / "_build/html" / path.relative_to(ROOT).with_suffix(".html")
+            if not built.exists():
+                sys.exit(f"No page was built for {path}. Only those in _toc.yml have one.")
             open_typeset(page, built.as_uri())
             photograph(page, folder, f"{path.parent.name}-{path.stem}")
     print(f"Screenshots are in {folder.relative_to(ROOT)}")

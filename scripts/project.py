@@ -15,6 +15,11 @@ def notebooks(folder: str = "") -> list[Path]:
     return sorted(path for path in found if path.parent.name != ".ipynb_checkpoints")
 
 
+def chapters(folder: str = "chapters") -> dict[int, Path]:
+    """A folder's notebooks, by the number of their chapter."""
+    return {int(path.name.split("_")[0]): path for path in notebooks(folder)}
+
+
 def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
 

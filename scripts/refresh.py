@@ -38,7 +38,7 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
     notebook.nbformat_minor = 5
     for position, cell in enumerate(notebook.cells):
         cell.id = f"cell-{position}"
-        kept = {key: cell.metadata[key] for key in ("tags", "mlbook") if cell.metadata.get(key)}
+        kept: dict[str, object] = {"tags": tags(cell)} if tags(cell) else {}
         if {"hide-input", "remove-input"} & set(tags(cell)):
             kept["jupyter"] = {"source_hidden": True}
         cell.metadata = nbformat.from_dict(kept)

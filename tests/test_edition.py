@@ -3,8 +3,8 @@
 import pytest
 
 from scripts.built_site import read_pages
-from scripts.edition import build_edition, chapters, pages_for
-from scripts.project import notebooks
+from scripts.edition import build_edition, pages_for
+from scripts.project import chapters, notebooks
 
 from .browser.built import assert_links_lead_somewhere
 

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from scripts.edition import chapters
-from scripts.project import BOOK, ROOT
+from scripts.project import BOOK, ROOT, chapters
 
 from .book.notebooks import prose
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from scripts.edition import chapters
+from scripts.project import chapters
 from scripts.slides.decks import write_decks
 from scripts.slides.sentences import sentences
 

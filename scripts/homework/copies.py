@@ -5,12 +5,11 @@ import copy
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..exercises import blanked
-from ..refresh import METADATA, execute
+from ..exercises import PLACEHOLDER, PROMPT, blanked
+from ..refresh import execute, tidy
 from .marking.supervisor import MEMORY, SECONDS
 from .source import Homework, Section, role
 
-PROMPT = "*Your answer.*"
 RULES = f"""\
 **Setting up.** With Python 3.11 or later, install the `.whl` file that came with this notebook: \
 `pip install jupyterlab` followed by that file's name.
@@ -44,10 +43,9 @@ def student_copy(homework: Homework) -> NotebookNode:
             cells += _blanks(cell, owner[cell.id])
     total = sum(section.points for section in homework.sections)
     cells.insert(1, new_markdown_cell(RULES.format(total=total)))
-    for position, cell in enumerate(cells):
-        cell.id = f"cell-{position}"
-    origin = {"homework": homework.path.stem, "seed": homework.seed}
-    return new_notebook(cells=cells, metadata=METADATA | {"mlbook": origin})
+    notebook = tidy(new_notebook(cells=cells))
+    notebook.metadata.mlbook = {"homework": homework.path.stem, "seed": homework.seed}
+    return notebook
 
 
 def key_copy(homework: Homework) -> NotebookNode:
@@ -71,6 +69,6 @@ def _blanks(cell: NotebookNode, section: Section) -> list[NotebookNode]:
     if section.kind == "In code":
         return [new_code_cell(blanked(cell.source))]
     if section.kind == "A number":
-        blank = f"{section.name} = ...  # your code here"
+        blank = f"{section.name} = {PLACEHOLDER}"
         return [new_code_cell(blank), new_code_cell(NUMBER_CHECK.format(name=section.name))]
     return []

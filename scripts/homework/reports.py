@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from .copies import PROMPT
+from ..exercises import PROMPT
 from .grading import Grade
 from .source import Homework, Section
 from .submissions import Submission
@@ -36,11 +36,11 @@ def _write_table(homework: Homework, grades: list[Grade], path: Path) -> None:
         f"{s.label} ({s.points}{', by hand' if s in homework.written else ''})"
         for s in homework.sections
     ]
-    possible = sum(section.points for section in homework.automatic)
+    headings += [f"automatic total ({homework.automatic_points})", "reasons"]
     # The byte-order mark is what makes Excel read accents.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        table.writerow(["submission", *headings, f"automatic total ({possible})", "reasons"])
+        table.writerow(["submission", *headings])
         for grade in grades:
             points = [grade.points.get(section.label, "") for section in homework.sections]
             total = sum(grade.points.values()) if grade.points else ""
@@ -67,8 +67,8 @@ def _feedback(homework: Homework, grade: Grade) -> str:
             else:
                 earned, why = grade.points[section.label], grade.faults.get(section.label, "")
                 lines.append(f"{section.label}: {earned} of {section.points}. {why}".rstrip())
-        possible = sum(section.points for section in homework.automatic)
-        lines += ["", f"Automatic points: {sum(grade.points.values())} of {possible}.", ""]
+        total = sum(grade.points.values())
+        lines += ["", f"Automatic points: {total} of {homework.automatic_points}.", ""]
     return "\n".join([*lines, *grade.notes]).rstrip() + "\n"
 
 

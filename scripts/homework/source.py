@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ..project import notebooks, read, tags
+from ..project import chapters, read, tags
 from .marking.scheme import Question, Scheme
 
 HEADING = re.compile(r"## Question (\d+): .+\n+\*(In code|A number|In writing) · (\d+) points?\*")
@@ -79,6 +79,7 @@ class Homework:
         self.sections = _sections(self.notebook.cells)
         self.automatic = [section for section in self.sections if section.kind != "In writing"]
         self.written = [section for section in self.sections if section.kind == "In writing"]
+        self.automatic_points = sum(section.points for section in self.automatic)
         code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         given = [cell.source for cell in code if not role(cell)]
         self.scheme = Scheme(given, [section.question() for section in self.automatic])
@@ -91,10 +92,10 @@ def role(cell: NotebookNode) -> str:
 
 def find(chapter: str) -> Path:
     """The set of the chapter with this number."""
-    sets = {path.stem[:2].lstrip("0"): path for path in notebooks("homework")}
-    if chapter.lstrip("0") not in sets:
-        raise Refusal(f"CHAPTER must be one of {', '.join(sets)}, but is {chapter!r}.")
-    return sets[chapter.lstrip("0")]
+    sets = chapters("homework")
+    if not chapter.isdecimal() or int(chapter) not in sets:
+        raise Refusal(f"CHAPTER must be one of {', '.join(map(str, sets))}, but is {chapter!r}.")
+    return sets[int(chapter)]
 
 
 def _sections(cells: list[NotebookNode]) -> list[Section]:

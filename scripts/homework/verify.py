@@ -13,7 +13,7 @@ from .copies import student_copy
 from .marking.scheme import Question, Scheme, code_of
 from .marking.session import key
 from .marking.supervisor import mark
-from .source import Homework, Refusal, Section, find
+from .source import NEEDS, Homework, Refusal, Section, find
 
 
 def problems(path: Path, seeds: range) -> Iterator[str]:
@@ -36,7 +36,7 @@ def _import_once(homework: Homework) -> None:
 
 
 def _format_problems(homework: Homework) -> Iterator[str]:
-    for kind in {"In code", "A number", "In writing"} - {s.kind for s in homework.sections}:
+    for kind in NEEDS.keys() - {s.kind for s in homework.sections}:
         yield f"No question is of the kind {kind!r}."
     for section in homework.written:
         rubric = "\n".join(section.sources("rubric", "markdown"))
@@ -44,10 +44,8 @@ def _format_problems(homework: Homework) -> Iterator[str]:
         if sum(map(int, points)) != section.points:
             yield f"{section.label}: the `- 1 point: …` lines must sum to {section.points}."
     for section in homework.automatic:
-        kinds = {_kind(answer) for answer in section.wrong_answers}
-        for kind in (
-            {"Mistake", "Hard-coded"} if section.kind == "In code" else {"Mistake"}
-        ) - kinds:
+        needed = {"Mistake", "Hard-coded"} if section.kind == "In code" else {"Mistake"}
+        for kind in needed - set(map(_kind, section.wrong_answers)):
             yield f"{section.label}: no wrong answer starts `# {kind}`."
     if not any(
         _kind(answer) == "Library" for s in homework.automatic for answer in s.wrong_answers

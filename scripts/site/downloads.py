@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
-from ..exercises import blank_copy
+from ..exercises import blank_copy, blank_name
 from ..project import read
 from ..wheel import build_wheel
 from .standalone import standalone
@@ -66,7 +66,7 @@ def offer(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree
     folder, repository = Path(app.outdir) / FOLDER, app.config.repository
     files = {"Notebook": source.name}
     if source.parent.name in ("chapters", "exercises") and _has_code(exercises):
-        files["Blank exercises"] = f"{source.stem}_exercises.ipynb"
+        files["Blank exercises"] = blank_name(source)
     if source.parent.name == "exercises":
         del files["Notebook"]  # it holds the solutions
         notebook = blank_copy(notebook)

@@ -1,23 +1,21 @@
 """Last touches to a page's HTML, much of which comes ready-made from the notebooks' outputs."""
 
-import base64
-import hashlib
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 from sphinx.application import Sphinx
 
-PICTURE = re.compile(r'src="data:image/(webp|png);base64,([^"]+)"')
-INLINE_TEX = re.compile(r"\\\(.*?\\\)")
+from .contents import contents
+from .pictures import move_pictures
+
 PUNCTUATION = re.compile(r"[.,;:?!)]+")
 EXERCISE = re.compile(r"exercise-\d+-\d+")
 
 
 def finish(app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tree: object) -> None:
-    html = _move_pictures(context.get("body", ""), Path(app.outdir), context["pathto"])
+    html = move_pictures(context.get("body", ""), Path(app.outdir), context["pathto"])
     page = BeautifulSoup(html, "html.parser")
     _mark_mathematics(page)
     _keep_punctuation(page)
@@ -27,28 +25,14 @@ def finish(app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tr
     for line in page.select("section[id^=exercise-] > h2 + p:has(> em:only-child)"):
         line["class"] = "exercise-kind"
     context["body"] = str(page)
-    context["contents"] = _contents(context["toctree"](includehidden=True), page)
+    context["contents"] = contents(context["toctree"](includehidden=True), page)
     context["has_mathematics"] = page.select_one(".math") is not None
-
-
-def _move_pictures(html: str, site: Path, link_to: Callable[[str, bool], str]) -> str:
-    """Store each picture in a file, which the browser fetches when the reader comes near it."""
-    (site / "_images").mkdir(exist_ok=True)
-
-    def store(match: re.Match[str]) -> str:
-        picture = base64.b64decode(match[2])
-        name = f"_images/{hashlib.sha256(picture).hexdigest()[:16]}.{match[1]}"
-        (site / name).write_bytes(picture)
-        return f'loading="lazy" decoding="sync" src="{link_to(name, True)}"'
-
-    return PICTURE.sub(store, html)
 
 
 def _mark_mathematics(page: BeautifulSoup) -> None:
     """Mark TeX in captions and questions as Sphinx marks it, so that search leaves it whole."""
-    for output in page.select("figcaption, .mlbook-quiz"):
-        marked = INLINE_TEX.sub(r'<span class="math nohighlight">\g<0></span>', str(output))
-        output.replace_with(BeautifulSoup(marked, "html.parser"))
+    for formula in page.select("span.math.inline"):
+        formula["class"] = "math nohighlight"
 
 
 def _keep_punctuation(page: BeautifulSoup) -> None:
@@ -58,24 +42,6 @@ def _keep_punctuation(page: BeautifulSoup) -> None:
         if isinstance(after, NavigableString) and (marks := PUNCTUATION.match(after)):
             formula.wrap(page.new_tag("span", attrs={"class": "unbroken"})).append(marks[0])
             after.replace_with(after[marks.end() :])
-
-
-def _contents(pages: str, page: BeautifulSoup) -> str:
-    """The list of the book's pages, with this page's sections under its title."""
-    pages = re.sub(r">Exercises (\d+):", r">\1.", pages)  # they stand under that word already
-    contents, sections = BeautifulSoup(pages, "html.parser"), page.new_tag("ul")
-    for heading in page.select("section:has(> h1) > section > h2"):
-        assert heading.parent is not None
-        title = heading.get_text().removesuffix("#").removeprefix("Exercise ")
-        item = page.new_tag("li")
-        item.append(page.new_tag("a", href=f"#{heading.parent['id']}", string=title))
-        sections.append(item)
-    for caption in contents.select(".caption"):
-        caption["aria-level"] = "2"
-    if (current := contents.select_one("a.current")) and sections.contents:
-        current["aria-current"] = "page"
-        current.insert_after(sections)
-    return str(contents)
 
 
 def _add_links(page: BeautifulSoup) -> None:

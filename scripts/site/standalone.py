@@ -1,7 +1,7 @@
 """A notebook as it is downloaded, away from the other pages and from the bibliography."""
 
-import posixpath
 from collections.abc import Mapping
+from urllib.parse import urljoin
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -23,8 +23,7 @@ def standalone(
     def link(text: str, path: str, _anchor: str) -> str:
         if not folder_url or path.endswith("bibliography.md"):
             return text
-        scheme, folder = folder_url.split("://")
-        return f"[{text}]({scheme}://{posixpath.normpath(f'{folder}/{path}')})"
+        return f"[{text}]({urljoin(f'{folder_url}/', path)})"
 
     cited = {key for cell in notebook.cells for _, key in CITATION.findall(cell.source)}
     notebook = relinked(notebook, link)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from scripts.homework.copies import PROMPT, student_copy
+from scripts.exercises import PROMPT
+from scripts.homework.copies import student_copy
 from scripts.homework.source import Homework, find
 
 HOMEWORK = Homework(find("2"), 7)
