@@ -10,6 +10,7 @@ from .reading import Options, TableError
 DIGITS = r"(?:\d(?:[\d.,'’\s]*\d)?\.?|[.,]\d+)(?:[eE][-+]?\d+)?"
 MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)"
 NUMBER = rf"[-+−–('<>~=\"]*\s*{MONEY}?\s*[-−]?{DIGITS}\s*(?:%|{MONEY})?[-)\"*]?"
+PLAIN_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 WITH_UNIT = rf"[-+−]?{DIGITS}\s*[^\d\s]{{1,8}}\d?"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = (
@@ -29,8 +30,7 @@ def check_rows(cells: pd.DataFrame, table: pd.DataFrame, labels: list[str]) -> N
     if headers.any():
         raise TableError(f"Line {headers.idxmax()} repeats the header. Delete it.")
     for name in labels:
-        written = cells[name].dropna().drop_duplicates()
-        totals = cells[name].isin(written[written.str.fullmatch(TOTAL).astype(bool)])
+        totals = cells[name].isin(_matching(_distinct(cells[name]), TOTAL))
         if 0 < totals.mean() < 0.25:
             line = totals.idxmax()
             raise TableError(
@@ -69,29 +69,26 @@ def check_rows(cells: pd.DataFrame, table: pd.DataFrame, labels: list[str]) -> N
 def check_text(cells: pd.Series) -> None:
     """Refuse a text column that is really dates or numbers."""
     values = cells.dropna()
-    distinct, name = values.drop_duplicates(), cells.name
-
-    def matching(pattern: str) -> pd.Series:
-        return distinct[[bool(re.fullmatch(pattern, value)) for value in distinct]]
+    distinct, name = _distinct(cells), cells.name
 
     def mostly(found: pd.Series) -> bool:
         return len(found) > len(distinct) / 2 or values.isin(found).mean() > 0.5
 
-    if mostly(dates := matching(DATE)):
+    if mostly(dates := _matching(distinct, DATE)):
         raise TableError(
             f"{name!r} holds dates or times, such as {dates.iloc[0]!r}. Turn it into numbers (a "
             "year, a month, days since the start), or list it in ignore or categories."
         )
-    numeric = matching(NUMBER)
+    numeric = _matching(distinct, NUMBER)
     if mostly(numeric):
-        odd = distinct.drop(matching(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?").index)
+        odd = distinct.drop(_matching(distinct, PLAIN_NUMBER).index)
         strays = distinct.drop(numeric.index)
         odd = next(found for found in (strays, odd, distinct) if len(found))
         raise TableError(
             f"{name!r} holds numbers stored as text: line {odd.index[0]} has {odd.iloc[0]!r}. "
             f"{_remedy(odd.iloc[0])} If these are labels, list the column in categories or ignore."
         )
-    if len(measured := matching(WITH_UNIT)) > 5 and mostly(measured):
+    if len(measured := _matching(distinct, WITH_UNIT)) > 5 and mostly(measured):
         raise TableError(
             f"{name!r} holds numbers with units, such as {measured.iloc[0]!r}. Remove the units "
             "or, if these are labels, list the column in categories."
@@ -100,7 +97,7 @@ def check_text(cells: pd.Series) -> None:
 
 def check_spelling(cells: pd.Series) -> None:
     """Refuse labels that differ in case or spacing: they may be one or, like Aa and AA, two."""
-    distinct = cells.dropna().drop_duplicates()
+    distinct = _distinct(cells)
     folded = distinct.str.normalize("NFKC").str.casefold().str.replace(r"\s|\.$", "", regex=True)
     if folded.duplicated().any():
         twins = distinct[folded == folded[folded.duplicated()].iloc[0]]
@@ -112,8 +109,7 @@ def check_spelling(cells: pd.Series) -> None:
 
 def check_classes(cells: pd.Series) -> None:
     """Refuse a mark for a gap in a text target, where it would be scored as a class."""
-    labels = cells.dropna().drop_duplicates()
-    if len(marks := labels[labels.str.fullmatch(MARK_FOR_GAP).astype(bool)]):
+    if len(marks := _matching(_distinct(cells), MARK_FOR_GAP)):
         raise TableError(
             f"Line {marks.index[0]} has {marks.iloc[0]!r} in the target {cells.name!r}, likely a "
             "gap. Add it to na_values or, if it is a class, list the column in categories."
@@ -122,12 +118,12 @@ def check_classes(cells: pd.Series) -> None:
 
 def check_separators(cells: pd.DataFrame, options: Options) -> None:
     """In columns that were read as numbers, refuse a mark that could mean something else."""
-    written = {name: cells[name].dropna().drop_duplicates() for name in cells}
+    written = {name: _distinct(cells[name]) for name in cells}
     if options.thousands:
         mark, point = re.escape(options.thousands), re.escape(options.point)
         grouped = rf"[^{mark}]*|[-+]?[1-9]\d{{0,2}}(?:{mark}\d{{2,3}})*{mark}\d{{3}}(?:{point}\d*)?"
         for name, values in written.items():
-            if len(odd := values[~values.str.fullmatch(grouped).astype(bool)]):
+            if len(odd := values.drop(_matching(values, grouped).index)):
                 raise TableError(
                     f"Line {odd.index[0]} has {odd.iloc[0]!r} in {name!r}, where "
                     f"{options.thousands!r} cannot separate thousands. Check decimal and thousands."
@@ -183,12 +179,20 @@ def check_identifier(cells: pd.Series, values: pd.Series) -> None:
 
 def check_codes(cells: pd.Series) -> None:
     """Refuse numbers written like postcodes: nobody pads a measurement to 02139."""
-    written = cells.dropna()
-    if len(padded := written[written.str.fullmatch(r"0\d{3,}").astype(bool)]):
+    if len(padded := _matching(_distinct(cells), r"0\d{3,}")):
         raise TableError(
             f"Line {padded.index[0]} has {padded.iloc[0]!r} in {cells.name!r}, which looks like a "
             "code. List the column in categories or, if it is a measurement, in numbers."
         )
+
+
+def _distinct(cells: pd.Series) -> pd.Series:
+    """Each value as written, labelled by the first line that has it."""
+    return cells.dropna().drop_duplicates()
+
+
+def _matching(values: pd.Series, pattern: str) -> pd.Series:
+    return values.loc[[bool(re.fullmatch(pattern, value)) for value in values]]
 
 
 def _remedy(value: str) -> str:

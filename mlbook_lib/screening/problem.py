@@ -15,7 +15,8 @@ from ..arrays import Indices
 from ..compare.folds import row_groups
 from ..compare.menu import MAX_CATEGORIES, TASKS
 from ..validation import require_choice
-from . import checks
+from .checks import check_rows
+from .columns import screen_columns, screen_features, screen_labels
 from .reading import Options, TableError, find_column, parse, read_cells
 
 MIN_GROUPS, MAX_ROWS, MAX_CLASSES, MAX_COEFFICIENTS = 10, 20_000, 20, 1_000
@@ -94,20 +95,11 @@ def read_problem(
         raise TableError(f"{target!r} is the target, so it cannot be ignored or be the group.")
     used = [name for name in cells if name not in (group, *ignore)]
     table = parse(cells, categories, saved)
-    checks.check_rows(cells, table, [name for name in cells if name not in categories])
-    _check_columns(cells[used], table, categories, numbers, saved)
+    check_rows(cells, table, [name for name in cells if name not in categories])
+    screen_columns(cells[used], table, categories, numbers, saved)
     features = [name for name in used if name != target]
-    different = ~cells.duplicated()
-    for name in features:
-        if name not in categories + numbers:
-            checks.check_identifier(cells.loc[different, name], table.loc[different, name])
-            if table[name].dtype.kind == "f":
-                checks.check_codes(cells[name])
-    for name in used:
-        if name not in categories and table[name].dtype.kind != "f":
-            checks.check_spelling(cells[name])
-            if name == target:
-                checks.check_classes(cells[name])
+    screen_features(cells, table, [name for name in features if name not in categories + numbers])
+    screen_labels(cells, table, [name for name in used if name not in categories], target)
 
     notes = []
     if unlabelled := table[target].isna().sum():
@@ -146,32 +138,13 @@ def read_new_rows(path: str | Path, like: pd.DataFrame, **options: Any) -> pd.Da
     numbers = list(like.select_dtypes("number"))
     categories = [name for name in like if name not in numbers]
     table = parse(cells, categories, saved)
-    _check_columns(cells, table, categories, numbers, saved)
+    screen_columns(cells, table, categories, numbers, saved)
     return table
 
 
 def _columns(names: Iterable[str], cells: pd.DataFrame, role: str) -> list[str]:
     names = [names] if isinstance(names, str) else names
     return [find_column(name, cells, f"listed in {role}") for name in names]
-
-
-def _check_columns(
-    cells: pd.DataFrame,
-    table: pd.DataFrame,
-    categories: list[str],
-    numbers: list[str],
-    options: Options,
-) -> None:
-    numeric = [name for name in cells if table[name].dtype.kind == "f"]
-    for name in cells:
-        if name not in numeric + categories:
-            checks.check_text(cells[name])
-            if name in numbers:
-                raise TableError(f"{name!r} should hold numbers, but holds text.")
-    checks.check_separators(cells[numeric], options)
-    for name in numeric:
-        if name not in numbers or np.isinf(table[name]).any():
-            checks.check_numbers(cells[name], table[name])
 
 
 def _task(y: pd.Series, task: str) -> str:

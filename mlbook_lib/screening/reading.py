@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median_high
 
 import pandas as pd
 
@@ -66,7 +67,7 @@ def read_cells(
         raise TableError(f"{path} has no rows under its header. Check skiprows and skipfooter.")
     if not one_column_will_do or _usual_width(records)[0] > 1:
         _check_separator(text, records, options)
-    _check_layout(records)
+    _make_rectangular(records)
     cells = pd.DataFrame(list(records.values()), index=list(records), dtype=object)
     cells = cells.loc[:, (cells != "").any()]
     names = [name or f"Unnamed: {position}" for position, name in cells.iloc[0].items()]
@@ -164,9 +165,10 @@ def _check_separator(text: str, records: Records, options: Options) -> None:
         raise TableError("The file has one column. Set sep to the character between its columns.")
 
 
-def _check_layout(records: Records) -> None:
+def _make_rectangular(records: Records) -> None:
+    """Drop empty fields beyond the header's last, and refuse a title or any other ragged line."""
     filled = {line: sum(map(bool, row)) for line, row in records.items()}
-    typical = sorted(filled.values())[len(filled) // 2]
+    typical = median_high(filled.values())
     first = next(iter(records))
     if filled[first] <= max(1, typical / 2) and typical > 1:
         header = next(line for line in records if filled[line] > max(1, typical / 2))
