@@ -54,6 +54,11 @@ def test_text_stays_text(output):
         assert HOSTILE in output().text
 
 
+def test_a_time_that_rounds_to_a_second_is_given_in_seconds(output):
+    show.timings({"a": 0.9994, "b": 0.9996})
+    assert [cell.text for cell in output().select("tbody td")] == ["999 ms", "1.0 s"]
+
+
 def test_a_table_formats_by_column_and_has_no_negative_zero(output):
     show.table(
         pd.DataFrame({"a": [-1e-17, np.nan], "b": [-1.2345, 2.0], "n": [1, 2]}), {"a": ".1f"}

@@ -32,7 +32,7 @@ def seconds(run: Callable[[], object], repeat: int = 3) -> float:
 def timings(times: Mapping[str, float] | pd.DataFrame) -> None:
     """Output times, given in seconds. Tag the cell `timing`: its labels are checked, not these."""
     frame = times if isinstance(times, pd.DataFrame) else pd.Series(times).to_frame("time")
-    text = frame.map(lambda t: f"{t:.1f} s" if t >= 1 else f"{1e3 * t:.3g} ms")
+    text = frame.map(lambda t: f"{t:.1f} s" if round(t, 3) >= 1 else f"{1e3 * t:.3g} ms")
     emit(_html(text, '<td class="mlbook-timing">'), "Timings, which vary with the machine")
 
 
