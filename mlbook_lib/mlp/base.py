@@ -19,7 +19,7 @@ from .scaling import Scale
 from .training import hold_out, starting_layers, stop_early
 
 MAX_NUMBERS = 20_000_000  # training keeps about eight copies of each: 1.3 GB
-FEWEST_ROWS_TO_HOLD_OUT = 30
+FEWEST_ROWS_TO_HOLD_OUT = 20
 PATIENT_EPOCHS, PATIENT_STEPS = 10, 400
 BLOW_UP = 100  # an epoch whose loss rises by this many times the first has diverged
 
@@ -42,7 +42,8 @@ SETTINGS = """
     early_stopping : bool or "auto", default "auto"
         Whether to hold rows out, watch their loss, and keep the weights of the best epoch.
         Otherwise the training loss is watched, and the last weights are kept. "auto" holds rows
-        out if there are 30 or more.
+        out if there are 20 or more. With fewer, the network trains until it passes through its
+        rows, noise and all, so on noisy data set `lam`.
     validation_fraction : float, default 0.2
         The share of the rows, or of each class, to hold out.
     patience : int, "auto" or None, default "auto"
