@@ -29,16 +29,20 @@ def centre_of(points: Matrix) -> Vector:
     return columns[:, middle].copy()  # a view would keep all the columns in memory
 
 
-def query_factor(centred: Matrix) -> Matrix:
-    """The rows [q, ‖q‖², 1]."""
-    lengths = np.einsum("ij,ij->i", centred, centred)
-    return np.column_stack([centred, lengths, np.ones_like(lengths)])
+def query_factor(queries: Matrix, centre: Vector) -> Matrix:
+    """The rows [q, ‖q‖², 1], with each q measured from the centre."""
+    factor = np.empty((len(queries), len(centre) + 2))
+    centred = np.subtract(queries, centre, out=factor[:, :-2])
+    factor[:, -2], factor[:, -1] = np.einsum("ij,ij->i", centred, centred), 1.0
+    return factor
 
 
-def point_factor(centred: Matrix) -> Matrix:
+def point_factor(points: Matrix, centre: Vector) -> Matrix:
     """The rows [−2x, 1, ‖x‖²], whose products with [q, ‖q‖², 1] are ‖q − x‖²."""
-    lengths = np.einsum("ij,ij->i", centred, centred)
-    return np.column_stack([-2 * centred, np.ones_like(lengths), lengths])
+    factor = query_factor(points, centre)
+    factor[:, :-2] *= -2
+    factor[:, [-2, -1]] = factor[:, [-1, -2]]
+    return factor
 
 
 def paired_distances(queries: Matrix, points: Matrix, i: Indices, j: Indices) -> Vector:
@@ -66,9 +70,9 @@ def distance_blocks(
         yield from ((rows, cdist(queries[rows], points, "sqeuclidean")) for rows in blocks)
         return
     centre = centre_of(points)
-    right = point_factor(points - centre).T
+    right = point_factor(points, centre).T
     for rows in blocks:
-        left = query_factor(queries[rows] - centre)
+        left = query_factor(queries[rows], centre)
         squared = left @ right
         cancelled = np.flatnonzero(squared < CANCELLATION * left[:, -2:-1])
         i, j = np.divmod(cancelled, len(points))

@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,7 +15,7 @@ def weights_by_definition(X, query, k):
     squared = ((X - query) ** 2).sum(axis=1)
     radius = np.sort(squared)[k - 1]
     inside, edge = squared < radius, squared == radius
-    return (inside + edge * float(Fraction(int(k - inside.sum()), int(edge.sum())))) / k
+    return (inside + edge * (k - inside.sum()) / edge.sum()) / k
 
 
 def tied_sample(seed, d, n=40, values=3):
@@ -76,19 +74,34 @@ AWKWARD = {
     "tiny": lambda X: X * 1e-100,
     "huge": lambda X: X * 1e100,
     "an outlying point": lambda X: np.vstack([X[1:], 1e22 * X[:1]]),
+    "a vast query": lambda X: np.vstack([1e149 * X[:1], 1e-90 * X[1:]]),
     "an outlying query": lambda X: np.vstack([1e30 * X[:1], X[1:]]),
 }
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize("m", [1, 7, 1001])
-def test_the_rough_pass_never_loses_a_neighbour(kind, m, rng, monkeypatch):
+@pytest.mark.parametrize("few_points", [0, 2000])
+def test_the_rough_pass_never_loses_a_neighbour(kind, m, few_points, rng, monkeypatch):
+    monkeypatch.setattr(scan, "FEW_POINTS", few_points)
     monkeypatch.setattr(scan, "ROUGH_ENTRIES", 8000)
     queries, points = np.split(AWKWARD[kind](rng.normal(size=(1021, 12))), [20])
-    squared, index = scan.Scan(points).nearest(queries, m)
+    squared, index = (part[:, :m] for part in scan.Scan(points).nearest(queries, m))
     exact = cdist(queries, points, "sqeuclidean")
-    assert_allclose(squared, np.sort(exact)[:, :m], rtol=1e-13)
-    assert_allclose(np.take_along_axis(exact, index, 1), squared, rtol=1e-13)
+    rtol = 1e-11 if few_points else 1e-13  # a product is trusted to a tenth of a tie's width
+    assert_allclose(squared, np.sort(exact)[:, :m], rtol=rtol)
+    assert_allclose(np.take_along_axis(exact, index, 1), squared, rtol=rtol)
+
+
+@pytest.mark.parametrize("few_points", [0, 2000])
+@pytest.mark.parametrize("k", [1, 3, 30, 199])
+@pytest.mark.parametrize("unit", [1, 0.1])
+def test_the_scan_finds_every_tie_however_long(few_points, k, unit, monkeypatch):
+    monkeypatch.setattr(scan, "FEW_POINTS", few_points)
+    X, queries, _ = tied_sample(0, 9, n=200, values=2)
+    expected = [weights_by_definition(X, query, k) for query in queries]
+    model = KNeighborsRegressor(k).fit(unit * X + 20.2, np.zeros(200))
+    assert_allclose(model.weights(unit * queries + 20.2).toarray(), expected, atol=1e-15)
 
 
 @pytest.mark.parametrize("d", [3, 5, 20])

@@ -22,10 +22,12 @@ def places(squared: Matrix, counts: Indices) -> tuple[Indices, Indices]:
     """How many training rows are nearer than each neighbour, and how many are just as near."""
     starts = np.ones(squared.shape, dtype=bool)
     starts[:, 1:] = squared[:, 1:] > squared[:, :-1] * (1 + SAME_DISTANCE)
+    before = counts.cumsum(axis=1) - counts
+    if starts.all():
+        return before, counts
     tie = starts.cumsum() - 1  # equally distant neighbours get the same number
-    nearer = (counts.cumsum(axis=1) - counts)[starts]
     tied = np.bincount(tie, counts.ravel()).astype(np.intp)
-    return nearer[tie].reshape(counts.shape), tied[tie].reshape(counts.shape)
+    return before[starts][tie].reshape(counts.shape), tied[tie].reshape(counts.shape)
 
 
 def shares(nearer: Indices, tied: Indices, k: int) -> Matrix:

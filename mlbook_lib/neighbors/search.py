@@ -32,9 +32,10 @@ class Tree:
         self._tree = KDTree(points, LEAF_SIZE, balanced_tree=False)
 
     def nearest(self, queries: Matrix, m: int) -> tuple[Matrix, Indices]:
-        """The squared distances and the indices of each query's m nearest points, in order."""
-        distances, index = self._tree.query(queries, m)
-        return distances.reshape(-1, m) ** 2, index.reshape(-1, m)
+        """Each query's m nearest points and the next one, in order: squared distances, indices."""
+        width = min(m + 1, self._tree.n)
+        distances, index = self._tree.query(queries, width)
+        return distances.reshape(-1, width) ** 2, index.reshape(-1, width)
 
 
 class Locations:
@@ -54,7 +55,7 @@ class Locations:
         Batches are small enough for the caller to hold `outputs` numbers for each neighbour.
         """
         require_squarable(queries)
-        waiting, m = np.arange(len(queries)), k + 1
+        waiting, m = np.arange(len(queries)), k
         if isinstance(self._index, Tree) and min(len(self), len(queries)) > 1000:
             # Queries that are close together read the same leaves, while those are in the cache.
             waiting = KDTree(queries, LEAF_SIZE, balanced_tree=False).indices
@@ -76,10 +77,13 @@ class Locations:
 
 def _distinct_rows(X: Matrix) -> tuple[Matrix, Indices, Indices]:
     """The distinct rows in an order of their own, which one each row of X is, and their counts."""
+    order = X[:, 0].argsort()  # far quicker than sorting whole rows, if it tells them apart
+    if np.diff(X[order, 0]).all():
+        of_row = np.empty_like(order)
+        of_row[order] = np.arange(len(X))
+        return X.take(order, axis=0), of_row, np.ones_like(order)
     rows = np.add(X, 0.0, order="C")  # −0.0 becomes 0.0, so that equal rows have equal bytes
-    keys = rows[:, 0]  # far quicker to sort than whole rows, if it tells them apart
-    if not np.diff(np.sort(keys)).all():
-        keys = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
+    keys = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
     _, of_row, counts = np.unique(keys, return_inverse=True, return_counts=True)
     example = np.empty(len(counts), np.intp)
     example[of_row] = np.arange(len(rows))
