@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Indices, Matrix, Vector
 from .formulas import duality_gap, sweep
-from .loops import compiled, dot
+from .loops import catch_up, compiled, dot
 from .support import DEPENDENT, Support, settle
 
 SWEEPS_A_ROUND = 8
@@ -31,7 +31,7 @@ def descend(
     """
     d = len(columns)
     w, r, pull = np.zeros(d), y.copy(), np.zeros(d)
-    lengths = np.sqrt(squares)
+    lengths, last_r, most_pull = np.sqrt(squares), y.copy(), np.full(d, np.inf)
     chosen, n_chosen = np.zeros(d, np.intp), 0
     spent, converged = 0, True
     blur = 10 * DEPENDENT  # a correlation with r this small may be lost in `settle`
@@ -52,10 +52,15 @@ def descend(
                 spent += SWEEPS_A_ROUND
             rounds[k] += 1
 
-            np.dot(columns, r, pull)
-            objective, n_chosen = dot(r, r), 0
+            objective, n_chosen, moved = dot(r, r), 0, catch_up(last_r, r)
             unseen = blur * np.sqrt(objective)
             for j in range(d):
+                most_pull[j] += lengths[j] * moved  # by the Cauchy–Schwarz inequality
+                if w[j] == 0 and most_pull[j] <= lam / 2:
+                    pull[j] = 0.0  # too weak to enter, or to affect the gap
+                    continue
+                pull[j] = dot(columns[j], r)
+                most_pull[j] = abs(pull[j])
                 if not support.held[j] and squares[j] * abs(w[j]) < noise[j]:
                     w[j] = 0.0  # rounding dust, as on the twin of a column in the model
                 ideal, slack = lam / 2 * np.sign(w[j]), noise[j] + unseen * lengths[j]

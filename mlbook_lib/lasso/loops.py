@@ -1,4 +1,4 @@
-"""The two vector operations of the compiled solver, written so that they allocate nothing."""
+"""The vector operations of the compiled solver, written so that they allocate nothing."""
 
 from numba import njit
 
@@ -22,3 +22,13 @@ def add_multiple(a: Vector, factor: float, b: Vector) -> None:
     """a += factor · b."""
     for i in range(len(a)):
         a[i] += factor * b[i]
+
+
+@vectorised
+def catch_up(a: Vector, b: Vector) -> float:
+    """Copy b into a, and return how far apart they were."""
+    total = 0.0
+    for i in range(len(a)):
+        total += (a[i] - b[i]) ** 2
+        a[i] = b[i]
+    return total**0.5
