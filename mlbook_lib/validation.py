@@ -45,7 +45,8 @@ def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[M
     _refuse_dates("y", target)
     with _naming_text_in("y", y):
         target = target.astype(np.float64, copy=False)
-    assert_all_finite(target, input_name="y")
+    if not np.isfinite(target).all():
+        assert_all_finite(target, input_name="y")
     return rows, target
 
 
@@ -148,15 +149,22 @@ def _training_rows(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Ma
 
 
 def _features(model: BaseEstimator, X: Any, reset: bool) -> Matrix:
-    # scikit-learn's inspection of the entries takes longer than a small fit, so it is kept for
-    # input that is not plainly finite numbers. It checks the columns' names and count either way.
+    # scikit-learn's checks take longer than a small fit or prediction, so they are kept for input
+    # that is not plainly finite numbers in the expected columns.
     rows = _plain_numbers(X)
     if rows is not None:
-        validate_data(model, X, reset=reset, skip_check_array=True)
+        if reset or not _has_fitted_columns(model, X):
+            validate_data(model, X, reset=reset, skip_check_array=True)
         return rows
     _refuse_dates("X", X)
     with _naming_text_in("X", X):
         return validate_data(model, X, reset=reset, dtype=np.float64)
+
+
+def _has_fitted_columns(model: BaseEstimator, X: Any) -> bool:
+    names = X.columns.tolist() if isinstance(X, pd.DataFrame) else []
+    fitted_names = list(getattr(model, "feature_names_in_", []))
+    return X.shape[1] == model.n_features_in_ and names == fitted_names
 
 
 def _plain_numbers(X: Any) -> Matrix | None:
