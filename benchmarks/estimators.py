@@ -54,7 +54,7 @@ def trees(kind: str) -> Pair:
 
 def forests(kind: str, size: int) -> Pair:
     share = {"max_features": 1 / 3} if kind == "Regressor" else {}
-    return namesakes(f"RandomForest{kind}", ensemble, share, n_estimators=size, random_state=0)
+    return namesakes(f"RandomForest{kind}", ensemble, n_estimators=size, random_state=0, **share)
 
 
 def networks(kind: str, epochs: int, hidden: tuple[int, ...] = (64,)) -> Pair:

@@ -8,7 +8,12 @@ import sklearn.ensemble
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.model_selection import train_test_split
 
-from mlbook_lib import DecisionTreeClassifier, RandomForestClassifier, RandomForestRegressor
+from mlbook_lib import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from mlbook_lib.datasets import load_xy
 from mlbook_lib.forests import bootstrap_repeats, impurity_importance
 from mlbook_lib.trees.building import build_tree, class_training, growth_rules, numeric_training
@@ -106,7 +111,7 @@ def test_the_best_feature_wins_the_root_as_often_as_it_is_drawn(rng, draw):
 
 def test_only_drawing_at_each_split_lets_a_tree_use_more_features(data):
     def used(draw):
-        model = RandomForestRegressor(10, draw=draw, random_state=0).fit(*data)
+        model = RandomForestRegressor(10, max_features=2, draw=draw, random_state=0).fit(*data)
         return {len(set(tree.feature[~tree.is_leaf])) for tree in model.trees_}
 
     assert (used("tree"), used("split")) == ({2}, {6})
@@ -121,14 +126,27 @@ def test_constant_features_do_not_stop_a_tree():
 def test_how_many_features_are_drawn(rng):
     X, y = rng.normal(size=(6, 35)), [0, 1] * 3
     assert RandomForestClassifier(1).fit(X, y).max_features_ == 5
-    assert RandomForestRegressor(1).fit(X, y).max_features_ == 11
-    assert RandomForestRegressor(1).fit(X[:, :2], y).max_features_ == 1
-    for setting, count in [("all", 35), (1, 1), (1.0, 35), (0.2, 7), (1e-3, 1)]:
+    for d, count in [(1, 1), (2, 2), (3, 2), (4, 3), (35, 24)]:
+        assert RandomForestRegressor(1).fit(X[:, :d], y).max_features_ == count
+    assert RandomForestRegressor(1, max_features="third").fit(X[:, :2], y).max_features_ == 1
+    for setting, count in [("third", 11), ("all", 35), (1, 1), (1.0, 35), (0.2, 7), (1e-3, 1)]:
         assert RandomForestRegressor(1, max_features=setting).fit(X, y).max_features_ == count
     assert RandomForestRegressor(1, max_features=0.29).fit(np.eye(6, 100), y).max_features_ == 29
     for setting in (0, 36, 1.5, True, None, "log2", [1]):
         with pytest.raises(ValueError, match="max_features"):
             RandomForestRegressor(1, max_features=setting).fit(X, y)
+
+
+@pytest.mark.parametrize(("d", "factors"), [(4, 1), (30, 1), (5, 2)])
+def test_the_default_forest_beats_one_tree_when_few_features_matter(rng, d, factors):
+    X = rng.uniform(size=(1300, d))
+    signal = X[:, :factors].prod(axis=1)
+    y = signal / signal.std() + 0.1 * rng.normal(size=1300)
+    forest, tree = (
+        np.mean((model.fit(X[:300], y[:300]).predict(X[300:]) - y[300:]) ** 2)
+        for model in (RandomForestRegressor(random_state=0), DecisionTreeRegressor())
+    )
+    assert forest < tree
 
 
 @pytest.mark.parametrize("kind", [DecisionTreeClassifier, RandomForestClassifier])

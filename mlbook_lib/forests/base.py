@@ -48,7 +48,7 @@ class Forest(BaseEstimator):
         self,
         n_estimators: int = 100,
         *,
-        max_features: int | float | str = "third",
+        max_features: int | float | str = "two_thirds",
         draw: str = "split",
         bootstrap: bool = True,
         max_depth: int | None = None,
@@ -148,7 +148,12 @@ class Forest(BaseEstimator):
 
 
 def _feature_count(max_features: Any, d: int) -> int:
-    named = {"sqrt": math.isqrt(d), "third": max(d // 3, 1), "all": d}
+    named = {
+        "sqrt": math.isqrt(d),
+        "third": max(d // 3, 1),
+        "two_thirds": math.ceil(2 * d / 3),
+        "all": d,
+    }
     if isinstance(max_features, Integral):
         require_number("max_features", max_features, at_least=1, at_most=d, whole=True)
         return int(max_features)

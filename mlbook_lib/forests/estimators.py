@@ -27,9 +27,9 @@ _SHARED_DOC = """
     ----------
     n_estimators : int, default 100
         The number of trees T. A forest that would need more than 8 GB is refused.
-    max_features : int, float, "sqrt", "third" or "all", default "{default}"
-        How many of the d features are drawn: a count, a share of d, ⌊√d⌋, ⌊d/3⌋ (at least one), or
-        all of them, which is bagging.
+    max_features : int, float, "sqrt", "third", "two_thirds" or "all", default "{default}"
+        How many of the d features are drawn: a count, a share of d, ⌊√d⌋, ⌊d/3⌋ (at least one),
+        ⌈2d/3⌉, or all of them, which is bagging.
     draw : {{"split", "tree"}}, default "split"
         Whether to draw features afresh at each split, or once for each tree. At a split, more are
         drawn if none of the first can divide the node.
@@ -51,8 +51,10 @@ _SHARED_DOC = """
 class RandomForestRegressor(RegressorMixin, Forest):
     __doc__ = f"""The mean of regression trees, each grown on a resample with random features.
 
-    The model keeps a copy of its training data, to compute importances on request.
-    {_SHARED_DOC.format(default="third")}
+    It draws two thirds of the features, because with the customary third it can lose to a single
+    tree when the noise is low and few features matter. The model keeps a copy of its training
+    data, to compute importances on request.
+    {_SHARED_DOC.format(default="two_thirds")}
 
     Attributes
     ----------
