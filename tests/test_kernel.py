@@ -177,6 +177,20 @@ def test_of_equally_good_bandwidths_the_widest_is_chosen():
     assert model.predict([[5]]) == 4
 
 
+@pytest.mark.parametrize("n", [10, 50, 300])
+@pytest.mark.parametrize(("slope", "level"), [(2, 0), (1e-9, 0), (-3e9, 0), (0.1, 1000)])
+def test_the_chosen_bandwidth_carries_an_exact_line_beyond_the_data(n, slope, level):
+    x = np.arange(n)
+    model = KernelRegression(degree=1).fit(x[:, None], level + slope * x)
+    assert_allclose(model.predict([[-n], [2 * n]]) - level, [-n * slope, 2 * n * slope], rtol=1e-6)
+
+
+def test_a_faint_ripple_on_a_steep_line_is_not_taken_for_rounding():
+    x = np.linspace(0, 10, 200)
+    y = 1e4 * x + np.sin(x)
+    assert_allclose(KernelRegression(degree=1).fit(x[:, None], y).predict(x[:, None]), y, atol=0.01)
+
+
 @both_degrees
 @pytest.mark.parametrize("method", ["predict", "weights"])
 def test_a_query_out_of_reach_is_nan_with_a_warning(degree, method):

@@ -12,6 +12,7 @@ CHECK_PAIRS = 10**8  # beyond it, the check weighs about this many pairs of rows
 CHECK_ROWS = (50, 3_000)  # but leaves out no fewer and no more rows than these
 SECOND_LOOK = 5  # a rival is then tried on this many times as many rows
 MAX_CANDIDATES = 24
+NEGLIGIBLE = 1e-14  # a squared error below this share of the variance of y may be rounding alone
 
 
 def leave_one_out_residuals(smoother: Smoother, rows: Indices, bandwidths: Vector) -> Matrix:
@@ -85,14 +86,15 @@ def _candidates(smoother: Smoother) -> Vector:
 def _refine(smoother: Smoother, rows: Indices, grid: Vector, residuals: Matrix) -> float:
     """Try halfway to the best candidate's neighbours, then half of that, to within about 4%."""
     errors, step = (residuals**2).mean(axis=1), grid[1] / grid[0]
+    negligible = NEGLIGIBLE * float(smoother.y.var())
     while step > 1.05:
         step = np.sqrt(step)
-        trials = _best(grid, errors) * np.array([1 / step, step])
+        trials = _best(grid, errors, negligible) * np.array([1 / step, step])
         scores = (leave_one_out_residuals(smoother, rows, trials) ** 2).mean(axis=1)
         grid, errors = np.append(grid, trials), np.append(errors, scores)
-    return _best(grid, errors)
+    return _best(grid, errors, negligible)
 
 
-def _best(bandwidths: Vector, errors: Vector) -> float:
+def _best(bandwidths: Vector, errors: Vector, negligible: float) -> float:
     """The widest of the bandwidths whose error is least, so that rounding breaks no tie."""
-    return float(bandwidths[errors <= errors.min() * (1 + 1e-9) + errors.max() * 1e-20].max())
+    return float(bandwidths[errors <= errors.min() * (1 + 1e-9) + negligible].max())

@@ -37,7 +37,9 @@ class KernelRegression(RegressorMixin, BaseEstimator):
         d > 4 columns, √(6·10⁷ / (d + 2)) takes the place of 3,000.
     degree : {0, 1}, default 0
         0 is the Nadaraya–Watson mean. 1 is local linear regression, for up to 100 columns. It is
-        flat in any direction in which the rows in reach do not vary.
+        flat in any direction in which the rows in reach do not vary. Beyond the data it
+        extends the line through the last rows; far beyond, the Gaussian leaves only the nearest
+        row any weight, and the prediction falls back to that row's target.
 
     Attributes
     ----------
