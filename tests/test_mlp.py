@@ -161,6 +161,26 @@ def test_every_class_keeps_a_training_row(rng):
     assert_array_equal(np.bincount(groups[hold_out(groups, 0.9, rng)]), [0, 1, 90])
 
 
+@pytest.mark.parametrize(("n", "held"), [(19, 0), (20, 4)])
+def test_rows_are_held_out_once_there_are_twenty(n, held):
+    model = MLPRegressor(max_epochs=1, patience=None).fit(LINE[:n], LINE[:n, 0])
+    assert model.held_out_.sum() == held
+
+
+def test_two_dozen_noisy_rows_are_not_memorised(rng):
+    scores, losses = [], {"auto": [], False: []}
+    for seed in range(7):
+        X = rng.normal(size=(500, 3))
+        y = X[:, 0] + 0.7 * rng.normal(size=500)
+        scores.append(MLPRegressor(random_state=seed).fit(X[:24], y[:24]).score(X[24:], y[24:]))
+        for stopping, found in losses.items():
+            model = MLPClassifier(early_stopping=stopping, random_state=seed)
+            shares = model.fit(X[:24], y[:24] > 0).predict_proba(X[24:])
+            found.append(metrics.log_loss(y[24:] > 0, shares))
+    assert np.median(scores) > 0.3  # the true line scores 0.67
+    assert np.mean(losses["auto"]) < np.mean(losses[False])
+
+
 def test_early_stopping_with_no_row_to_spare_is_refused():
     with pytest.raises(ValueError, match="validation_fraction"):
         MLPRegressor(early_stopping=True).fit(LINE[:3], LINE[:3, 0])
