@@ -163,7 +163,8 @@ class Network(BaseEstimator):
 
     def _outputs(self, X: ArrayLike) -> Matrix:
         rows = query_data(self, X)
-        return outputs(self.layers_, self._scale.standardise(rows), self._activation)
+        layers = [self._scale.absorb(*self.layers_[0]), *self.layers_[1:]]
+        return outputs(layers, rows - self._scale.origin, self._activation)
 
     def _check_settings(self) -> None:
         require_choice("activation", self.activation, ACTIVATIONS)

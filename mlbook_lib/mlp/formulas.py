@@ -27,7 +27,7 @@ def forward(layers: Layers, X: Matrix, activation: Activation) -> list[Matrix]:
 
 def outputs(layers: Layers, X: Matrix, activation: Activation) -> Matrix:
     """F alone, a block of rows at a time, so that memory does not grow with n × H."""
-    blocks = row_blocks(len(X), max(len(b) for _, b in layers), 2**15, fewest_rows=64)
+    blocks = row_blocks(len(X), max(len(b) for _, b in layers), 2**17, fewest_rows=64)
     return np.concatenate([forward(layers, X[rows], activation)[-1] for rows in blocks])
 
 

@@ -32,9 +32,17 @@ class Scale:
         """(x − mean) / spread. A column that never varied taught nothing, and becomes zero."""
         standard = np.subtract(X, self.origin, order="C")
         standard -= self.offset
-        standard /= np.where(self.spread > 0, self.spread, np.inf)
+        standard /= self._divisor()
         return standard
+
+    def absorb(self, W: Matrix, b: Vector) -> tuple[Matrix, Vector]:
+        """The layer that does to x − origin what this one does to the standardised x."""
+        W = W / self._divisor()[:, None]
+        return W, b - self.offset @ W
 
     def restore(self, standard: Matrix) -> Matrix:
         """The inverse of `standardise`."""
         return self.origin + (self.offset + self.spread * standard)
+
+    def _divisor(self) -> Vector:
+        return np.where(self.spread > 0, self.spread, np.inf)
