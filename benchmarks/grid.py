@@ -58,8 +58,10 @@ def _split(entry: Entry, data: str) -> Split:
 def _race(entry: Entry, step: str, setting: Setting) -> Race:
     split = _split(entry, setting.data)
     pair = entry.pair(len(split.y))
-    if hasattr(pair.ours, "n_jobs") and setting.threads > 1:
-        pair.ours.n_jobs = pair.peer.n_jobs = setting.threads
+    for model in (pair.ours, pair.peer):
+        # scikit-learn's logistic regression still takes n_jobs, but only to warn that it is unused.
+        if setting.threads > 1 and hasattr(model, "n_jobs") and "Logistic" not in entry.name:
+            model.n_jobs = setting.threads
     if setting.interface != "array":
         X, X_test = (pd.DataFrame(rows).add_prefix("x") for rows in split[:2])
         split = split._replace(X=X, X_test=X_test)

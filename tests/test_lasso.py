@@ -14,7 +14,7 @@ from mlbook_lib import Lasso, constrained_lasso, lasso_path
 from mlbook_lib.datasets import load_xy
 from mlbook_lib.lasso import duality_gap, lam_max, lasso_objective, soft_threshold, sweep
 
-from .test_ridge import AWKWARD, rational
+from .awkward import AWKWARD, rational
 
 
 def centred(a):

@@ -22,4 +22,9 @@ def fit(X: Matrix, y: Vector) -> Race:
 ROWS = [
     Row("Least squares", "ames", lambda: fit(*real_data("ames"))),
     Row("Least squares", "100,000 × 100", lambda: fit(*linear_data(100_000, 100)), floor=2),
+    Row(
+        "Least squares",
+        "100,000 × 100, ill conditioned",
+        lambda: fit(*linear_data(100_000, 100, 0.9999)),
+    ),
 ]

@@ -98,7 +98,8 @@ class KNeighborsRegressor(RegressorMixin, _KNeighbors):
         rows, 10,000 of them are scored, each against all the others, whatever their order.
     max_neighbors : int, default 100
         The largest k that "auto" tries. Going beyond 100 can remove at most 1% of the noise
-        variance from the risk.
+        variance from the risk. To see the curve itself more sharply, raise it if `n_neighbors_`
+        comes near it.
 
     Attributes
     ----------
@@ -148,7 +149,7 @@ class KNeighborsClassifier(ClassifierMixin, _KNeighbors):
         of the probabilities, summed over the classes. Above 10,000 rows, 10,000 of them are
         scored, each against all the others, whatever their order.
     max_neighbors : int, default 100
-        The largest k that "auto" tries.
+        The largest k that "auto" tries. Raise it if `n_neighbors_` comes near it.
 
     Attributes
     ----------
