@@ -61,7 +61,7 @@ def networks(kind: str, epochs: int, hidden: tuple[int, ...] = (64,)) -> Pair:
     """The same layers, batches, epochs and step rule on both sides."""
     shared = {"batch_size": 128, "early_stopping": False, "random_state": 0}
     ours = getattr(ml, f"MLP{kind}")(
-        hidden, learning_rate=0.003, decay=0, max_epochs=epochs, patience=None, **shared
+        hidden, lam=0, learning_rate=0.003, decay=0, max_epochs=epochs, patience=None, **shared
     )
     peer = getattr(neural_network, f"MLP{kind}")(
         hidden_layer_sizes=hidden,

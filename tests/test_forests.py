@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.model_selection import train_test_split
 
 from mlbook_lib import (
-    DecisionTreeClassifier,
     DecisionTreeRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
@@ -149,16 +148,6 @@ def test_the_default_forest_beats_one_tree_when_few_features_matter(rng, d, fact
     assert forest < tree
 
 
-@pytest.mark.parametrize("kind", [DecisionTreeClassifier, RandomForestClassifier])
-def test_a_refused_fit_does_not_rename_the_classes_of_the_last_one(data, kind):
-    X, y = data
-    model = kind().fit(X, y > 0)
-    before = model.predict(X)
-    with pytest.raises(ValueError, match="max_depth"):
-        model.set_params(max_depth=-1).fit(X, np.where(y > 0, "high", "low"))
-    assert_array_equal(model.predict(X), before)
-
-
 def test_permutation_importance_ranks_a_binary_signal_above_noise_and_impurity_does_not(rng):
     X = pd.DataFrame({"signal": rng.integers(2, size=500), "noise": rng.random(500)})
     y = X["signal"] ^ (rng.random(500) < 0.3)
@@ -216,10 +205,3 @@ def test_held_out_errors_match_scikit_learns(name):
 def test_a_forest_too_large_for_memory_is_refused_after_one_tree(data):
     with pytest.raises(ValueError, match=r"n_estimators=10000000 .* limit is 8 GB"):
         RandomForestRegressor(10**7).fit(*data)
-
-
-def test_progress_is_shown_only_on_request(data, capsys):
-    RandomForestRegressor(3).fit(*data)
-    assert not capsys.readouterr().err
-    RandomForestRegressor(3, progress=True).fit(*data)
-    assert "3/3" in capsys.readouterr().err

@@ -1,6 +1,5 @@
 """Kernel regression against loops, least squares, statsmodels and known risks."""
 
-import tracemalloc
 import warnings
 
 import numpy as np
@@ -11,6 +10,8 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 from mlbook_lib import KernelRegression
 from mlbook_lib.datasets import load_xy
 from mlbook_lib.kernel import bandwidth
+
+from .memory import peak_bytes
 
 SHAPES = {
     "gaussian": lambda u: np.exp(-(u**2) / 2),
@@ -271,8 +272,4 @@ def test_requests_past_the_limits_are_refused(rng):
 def test_memory_is_a_small_part_of_the_whole_weight_matrix(rng, degree):
     X, y = wave(rng, 4000, 2)
     model = KernelRegression(bandwidth=1, degree=degree).fit(X, y)
-    tracemalloc.start()
-    model.predict(X)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 8 * 4000**2 / 20
+    assert peak_bytes(model.predict, X) < 8 * 4000**2 / 20

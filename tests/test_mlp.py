@@ -1,11 +1,10 @@
-import tracemalloc
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, special
-from sklearn import metrics, neural_network
+from sklearn import datasets, metrics, neural_network
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import train_test_split
 
@@ -14,6 +13,8 @@ from mlbook_lib.datasets import load_xy
 from mlbook_lib.mlp.scaling import Scale
 from mlbook_lib.mlp.training import hold_out
 from mlbook_lib.optimize import DivergenceError
+
+from .memory import peak_bytes
 
 RELU = mlp.ACTIVATIONS["relu"]
 LINE = np.linspace(-1, 1, 200)[:, None]
@@ -181,6 +182,17 @@ def test_two_dozen_noisy_rows_are_not_memorised(rng):
     assert np.mean(losses["auto"]) < np.mean(losses[False])
 
 
+@pytest.mark.parametrize("n", [12, 30])
+def test_the_default_penalty_tempers_a_classifier_on_few_rows(n):
+    losses = {"auto": 0, 0: 0}
+    for seed in range(10):
+        X, y = datasets.make_moons(500, noise=0.25, random_state=seed)
+        for lam in losses:
+            model = MLPClassifier(lam=lam, random_state=seed).fit(X[:n], y[:n])
+            losses[lam] += metrics.log_loss(y[n:], model.predict_proba(X[n:])) / 10
+    assert losses["auto"] < min(np.log(2), losses[0])  # log 2 is the loss of guessing
+
+
 def test_early_stopping_with_no_row_to_spare_is_refused():
     with pytest.raises(ValueError, match="validation_fraction"):
         MLPRegressor(early_stopping=True).fit(LINE[:3], LINE[:3, 0])
@@ -239,24 +251,13 @@ def test_prediction_does_not_hold_every_hidden_value():
         MLPRegressor(500, max_epochs=1, **FIXED).fit(LINE, LINE[:, 0]),
         np.zeros((50_000, 1)),
     )
-    tracemalloc.start()
-    model.predict(queries)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 10 * queries.nbytes
+    assert peak_bytes(model.predict, queries) < 10 * queries.nbytes
 
 
 @pytest.mark.parametrize("sizes", [(10**5, 10**5), 10**12, (8, 0), (8, 2.5), [[8]], None, True])
 def test_impossible_layers_are_refused(sizes):
     with pytest.raises(ValueError, match="hidden_layer_sizes"):
         MLPRegressor(sizes).fit(LINE, LINE[:, 0])
-
-
-def test_the_progress_bar_is_shown_only_on_request(capsys):
-    MLPRegressor(max_epochs=3, **FIXED).fit(LINE, LINE[:, 0])
-    assert capsys.readouterr().err == ""
-    MLPRegressor(max_epochs=3, progress=True, **FIXED).fit(LINE, LINE[:, 0])
-    assert "3/3" in capsys.readouterr().err
 
 
 def test_lambda_is_weighed_against_the_training_rows_alone(rng):

@@ -240,6 +240,27 @@ def test_a_refused_fit_leaves_the_model_as_it_was(case):
     assert_array_equal(output(model, table), before)
 
 
+@over(lambda case: case.classifies)
+def test_a_refused_setting_does_not_rename_the_classes_of_the_last_fit(case):
+    X, y, _ = sample(case)
+    for setting, value in case.make().get_params().items():
+        model = case.make().fit(X, y)
+        before = model.predict(X)
+        with pytest.raises(ValueError, match=setting):
+            model.set_params(**{setting: "nonsense"}).fit(X, y + 10)
+        assert_array_equal(model.set_params(**{setting: value}).predict(X), before)
+
+
+@over(lambda case: "progress" in case.make().get_params())
+def test_progress_is_shown_only_on_request(case, capsys):
+    X, y, _ = sample(case)
+    rounds = {"n_estimators": 3} if "Forest" in case.name else {"max_epochs": 3, "patience": None}
+    case.make(**rounds).fit(X, y)
+    assert not capsys.readouterr().err
+    case.make(**rounds, progress=True).fit(X, y)
+    assert "3/3" in capsys.readouterr().err
+
+
 @over(lambda case: case.label == "fixed")
 def test_a_refit_keeps_nothing_of_the_last_fit(case):
     X, y, _ = sample(case)

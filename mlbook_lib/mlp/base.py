@@ -30,8 +30,9 @@ SETTINGS = """
         The number of units in each hidden layer. The parameters, and the units' values on one
         batch, may come to 20 million numbers.
     activation : {"relu", "sigmoid", "tanh"}, default "relu"
-    lam : float, default 0.0
-        Weight decay: λ Σ‖Wₗ‖² is added to the loss summed over the training rows.
+    lam : float or "auto", default "auto"
+        Weight decay: λ Σ‖Wₗ‖² is added to the loss summed over the training rows. "auto" is 0 for
+        regression and 0.1 for classes, whose probabilities otherwise run to 0 and 1 on few rows.
     learning_rate : float or "auto", default "auto"
         Adam's first η. "auto" is 0.01, or 1 / (inputs of the widest layer) if that is smaller.
     decay : float, default 0.001
@@ -42,8 +43,8 @@ SETTINGS = """
     early_stopping : bool or "auto", default "auto"
         Whether to hold rows out, watch their loss, and keep the weights of the best epoch.
         Otherwise the training loss is watched, and the last weights are kept. "auto" holds rows
-        out if there are 20 or more. With fewer, the network trains until it passes through its
-        rows, noise and all, so on noisy data set `lam`.
+        out if there are 20 or more. With fewer, only `lam` keeps the network from fitting the
+        noise, so on noisy data raise it.
     validation_fraction : float, default 0.2
         The share of the rows, or of each class, to hold out.
     patience : int, "auto" or None, default "auto"
@@ -76,12 +77,14 @@ SETTINGS = """
 class Network(BaseEstimator):
     """A multilayer perceptron on standardised columns, trained by Adam."""
 
+    _auto_lam = 0.0
+
     def __init__(
         self,
         hidden_layer_sizes: int | Sequence[int] = (100,),
         activation: str = "relu",
         *,
-        lam: float = 0.0,
+        lam: float | str = "auto",
         learning_rate: float | str = "auto",
         decay: float = 0.001,
         batch_size: int = 128,
@@ -117,7 +120,8 @@ class Network(BaseEstimator):
         held = self._rows_to_hold_out(groups, rng)
         scale, training = Scale.of(X), np.flatnonzero(~held)
         X, n = scale.standardise(X), len(training)
-        X_held, y_held, penalty = X[held], y[held], self.lam / n
+        X_held, y_held = X[held], y[held]
+        penalty = (self._auto_lam if isinstance(self.lam, str) else self.lam) / n
         rate = self.learning_rate
         rate = min(0.01, 1 / max(sizes[:-1])) if isinstance(rate, str) else rate
         loss_curve: list[float] = []
@@ -168,7 +172,7 @@ class Network(BaseEstimator):
 
     def _check_settings(self) -> None:
         require_choice("activation", self.activation, ACTIVATIONS)
-        require_number("lam", self.lam, at_least=0)
+        require_number("lam", self.lam, at_least=0, also=["auto"])
         require_number("learning_rate", self.learning_rate, above=0, also=["auto"])
         require_number("batch_size", self.batch_size, at_least=1, whole=True)
         require_number("max_epochs", self.max_epochs, at_least=1, whole=True)

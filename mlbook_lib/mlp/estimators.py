@@ -26,6 +26,8 @@ class MLPClassifier(ClassifierMixin, Network):
     array([0, 1, 1, 0])
     """
 
+    _auto_lam = 0.1
+
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
