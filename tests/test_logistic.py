@@ -24,7 +24,10 @@ from mlbook_lib.logistic import (
     softmax_hessian,
     softmax_log_likelihood,
 )
-from mlbook_lib.optimize.second_order import coast
+from mlbook_lib.logistic.design import recode
+from mlbook_lib.logistic.fitting import climb, maximise_likelihood
+from mlbook_lib.logistic.objectives import Objective, class_columns
+from mlbook_lib.optimize.second_order import coast, secant_step
 
 QUARTERS = np.repeat([[0.0], [1.0]], 4, axis=0), [0, 0, 0, 1, 0, 1, 1, 1]
 
@@ -335,6 +338,14 @@ def test_separation_is_still_found_among_many_coefficients(rng, classes):
         assert_stationary(LogisticRegression().fit(X, y), X, y)
 
 
+def test_scores_that_have_run_away_do_not_stall_the_others(rng):
+    for _ in range(10):
+        X = 1.0 * (rng.random((200, 25)) < 0.07)
+        y = (X @ rng.normal(scale=5, size=(25, 7)) + rng.gumbel(size=(200, 7))).argmax(axis=1)
+        with pytest.warns(SeparationWarning):
+            assert_stationary(LogisticRegression(max_steps=20).fit(X, y), X, y, atol=1e-10)
+
+
 def test_a_wide_table_may_repeat_its_rows(rng):
     X, y = sample(rng, 20, 80)
     X, y = np.vstack([X, X, X + 1e-7 * rng.normal(size=X.shape)]), np.r_[y, y[::-1], y]
@@ -344,13 +355,94 @@ def test_a_wide_table_may_repeat_its_rows(rng):
 def test_coasting_reaches_the_bottom_of_a_bowl_from_a_poor_hessian(rng):
     A = rng.normal(size=(30, 6)) * [1, 1, 2, 3, 5, 8]
     H, bottom = A.T @ A, np.arange(6.0)
-    run = coast(
-        lambda w: ((w - bottom) @ H @ (w - bottom) / 2, H @ (w - bottom)),
-        0 * bottom,
-        500 * np.eye(6),
-    )
+    run = coast(lambda w: H @ (w - bottom), 0 * bottom, lambda g: g / 500, slack=1.0)
     *_, (w, _) = islice(run, 40)
     assert_allclose(w, bottom, atol=1e-6)
+
+
+def test_a_secant_step_is_that_of_the_bfgs_formula(rng):
+    A, g, S = rng.normal(size=(9, 5)), rng.normal(size=5), rng.normal(size=(3, 5))
+    C, rough = S @ A.T @ A, np.arange(1.0, 6)
+    inverse = np.diag(1 / rough) * (S[-1] @ C[-1]) / (C[-1] @ (C[-1] / rough))
+    for s, c in zip(S, C, strict=True):
+        V = np.eye(5) - np.outer(c, s) / (s @ c)
+        inverse = V.T @ inverse @ V + np.outer(s, s) / (s @ c)
+    assert_allclose(secant_step(g, g / rough, S, C, C / rough), inverse @ g)
+
+
+def test_coasting_does_not_leap_far_up_a_gentle_slope():
+    X, y = np.ones((10, 1)), np.arange(10) > 0  # from −6, Newton's step lands beyond 300
+    run = coast(lambda w: -gradient(w, X, y), np.array([-6.0]), lambda g: 40 * g, slack=10.0)
+    heights = [log_likelihood(w, X, y) for w, _ in islice(run, 30)]
+    assert np.diff(heights).min() > -10
+    assert_allclose(heights[-1], 9 * np.log(0.9) + np.log(0.1))
+
+
+def penalised(X, y, lam):
+    """The design, its objective, and the minimum as Newton's method alone finds it."""
+    design = recode(X, lam)
+    objective = Objective(design.Z, y, y.max() + 1, design.P)
+    return design, objective, climb(objective, np.zeros(len(design.P) * y.max()), 100).v
+
+
+@pytest.mark.parametrize("lam", [0.01, 1, 1e6])
+@pytest.mark.parametrize(("n", "d", "classes"), [(900, 15, 12), (500, 160, 2), (60, 300, 4)])
+def test_a_penalised_fit_that_takes_no_newton_step_is_as_good_as_promised(rng, n, d, classes, lam):
+    X, y = sample(rng, n, d, classes)
+    y[:classes] = range(classes)
+    model, (design, _, best) = LogisticRegression(lam).fit(X, y), penalised(X, y, lam)
+    W = design.coordinates.restore(class_columns(best, classes)).T
+    W = W[1:] if classes == 2 else W - W.mean(axis=0)
+    assert model.n_steps_ == 0
+    assert np.linalg.norm(model.coef_ - W[:, 1:]) < 1e-6 * np.linalg.norm(W[:, 1:])
+    assert_allclose(model.intercept_, W[:, 0], atol=1e-6)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("lam", [1, 1e4])
+@pytest.mark.parametrize("wrong", [np.s_[:, :1], np.s_[:, 1:], np.s_[:]], ids=["b", "w", "both"])
+def test_no_point_is_proved_closer_to_the_minimum_than_it_is(rng, classes, lam, wrong):
+    X, y = sample(rng, classes=classes)
+    _, objective, best = penalised(X, y, lam)
+    for size in (1e-4, 1e-2, 3):
+        error = np.zeros((classes - 1, 4))
+        error[wrong] = size * rng.normal(size=error[wrong].shape)
+        v = best + error.ravel()
+        excess = objective.value(v) - objective.value(best)
+        assert not objective.is_within(0.999 * excess, v, lam)
+        assert size > 1 or objective.is_within(100 * excess, v, lam)
+
+
+def test_a_proof_allows_for_intercepts_that_move_with_the_slopes(rng):
+    X, y = sample(rng, d=1)
+    objective = Objective(np.column_stack([np.ones(200), X + 30]), y, 2, np.diag([0, 1e3]))
+    best = climb(objective, np.zeros(2), 100).v
+    v = best + np.linalg.solve(objective.hessian(best), [0.01, 0])  # the slope's gradient stays 0
+    excess = objective.value(v) - objective.value(best)
+    assert not objective.is_within(0.999 * excess, v, 1e3)
+    assert objective.is_within(1.1 * excess, v, 1e3)
+
+
+def test_newtons_method_finishes_when_the_penalty_is_too_weak_for_a_proof(rng):
+    X, y = sample(rng, 3000, 40, classes=5)
+    _, objective, best = penalised(X, y, 1e-20)
+    fit = maximise_likelihood(objective, 100, lam=1e-20)
+    assert fit.steps > 0
+    assert_allclose(fit.v, best, atol=1e-8)
+
+
+def test_the_blocks_by_class_are_those_of_the_whole_hessian(rng):
+    (X, y), v, P = sample(rng, classes=3), rng.normal(size=6), np.diag([0.0, 1, 1])
+    whole = softmax_hessian(class_columns(v, 3), X)
+    assert_allclose(Objective(X, y, 3, P).blocks(v), [2 * P - whole[k, :, k] for k in range(3)])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_tall_table_gives_the_same_fit_whether_or_not_it_needs_whitening(rng, classes):
+    X, y = sample(rng, 5000, 3, classes)
+    assert_array_equal(recode(X, 0).coordinates.axes, np.eye(3))
+    plain, scaled = (LogisticRegression().fit(X * unit, y).summary() for unit in (1, [1, 1e3, 1]))
+    assert_allclose(plain.z, scaled.z, rtol=1e-4)
 
 
 def test_a_class_too_rare_for_that_first_fit_is_still_fitted(rng):

@@ -8,10 +8,11 @@ from scipy.linalg.lapack import dpstrf, dtrtri
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from ..arrays import Mask, Matrix, Vector
-from ..blocks import TABLE_ENTRIES, row_blocks
+from ..blocks import row_blocks
 from ..factor import Basis, project
 
 WORST_CONDITION = 1e9  # a Hessian this ill conditioned still gives seven digits of each step
+NEARLY_WHITE = 8  # whitening that would stretch or shrink by less than this is not worth its cost
 UNTYPICAL = 10  # rows this many times as long as a sample's, on average, show it was not typical
 
 
@@ -43,25 +44,28 @@ class Design:
     coordinates: Coordinates
     Z: Matrix
     P: Matrix
+    convexity: float = 0.0  # λ, where P is known to be λI on the slopes
 
 
 def recode(X: Matrix, lam: float) -> Design:
     """X in the cheapest coordinates that make the Hessian well conditioned."""
     n, d = X.shape
     origin = X[:: 1 + n // 1000].mean(axis=0)  # any point well inside the data will do
-    if lam:
-        Z = np.empty((n, 1 + d), order="F" if d <= n else "C")
-        Z[:, 0] = 0.0
-        for rows in blocks_of(X):
-            np.subtract(X[rows], origin, out=Z[rows, 1:])
-        if _length(Z) < np.sqrt(WORST_CONDITION * lam):  # the penalty is enough
-            return _unwhitened(Z, origin, lam)
+    tame = np.sqrt(WORST_CONDITION * lam)  # for a table shorter than this, the penalty is enough
+    if lam and d > n and 0 < _length(centred := X - origin) < tame:
+        return _along_rows(centred, origin, lam)
+    if lam and d <= n and _length((design := _unwhitened(X, origin, lam)).Z[:, 1:]) < tame:
+        return design
     if n > 100 * d + 2000:
         sample = X[:: n // (20 * d)]
         basis = project(sample, np.zeros(len(sample))).basis
         if basis.rank == d:  # columns independent on some rows are so on all
             axes = np.sqrt(len(sample)) * _whitening(basis, lam * len(sample) / n)
-            design = along(X, origin, axes, basis, lam)
+            stretches = np.linalg.svd(axes, compute_uv=False)
+            if stretches[0] < NEARLY_WHITE and stretches[-1] > 1 / NEARLY_WHITE:
+                design = _unwhitened(X, origin, lam, basis)
+            else:
+                design = along(X, origin, axes, basis, lam)
             if _length(design.Z) < UNTYPICAL * np.sqrt(design.Z.size):
                 return design
     basis = project(X, np.zeros(n)).basis
@@ -79,22 +83,27 @@ def along(X: Matrix, origin: Vector, axes: Matrix, basis: Basis, lam: float) -> 
     return Design(Coordinates(origin, axes, basis), Z, P)
 
 
-def _unwhitened(Z: Matrix, origin: Vector, lam: float) -> Design:
-    """The design with orthonormal axes, given Z = [0, X − origin]."""
-    centred, (n, d) = Z[:, 1:], (len(Z), len(origin))
-    axes: Matrix | LinearOperator
-    if d <= n or not centred.any():
-        axes = np.eye(d)
-    else:
-        # The best slopes are a combination of the rows, so n axes will do. If the rows' inner
-        # products are LLᵀ, then L holds the rows in orthonormal axes, which need not be formed.
-        L, order, rank, _ = dpstrf(centred @ centred.T, lower=True)
-        L, places = np.tril(L[:, :rank]), np.argsort(order)
-        mixture = np.vstack([dtrtri(L[:rank], lower=True)[0].T, np.zeros((n - rank, rank))])
-        axes = aslinearoperator(centred.T) @ aslinearoperator(mixture[places])
-        Z = np.column_stack([Z[:, 0], L[places]])
+def _unwhitened(X: Matrix, origin: Vector, lam: float, basis: Basis | None = None) -> Design:
+    """X measured from the origin, along its own axes."""
+    Z = np.empty((len(X), 1 + len(origin)), order="F")
     Z[:, 0] = 1.0
-    return Design(Coordinates(origin, axes), Z, np.diag([0.0, *[lam] * (Z.shape[1] - 1)]))
+    for rows in blocks_of(X):
+        np.subtract(X[rows], origin, out=Z[rows, 1:])
+    return _orthonormal(Coordinates(origin, np.eye(len(origin)), basis), Z, lam)
+
+
+def _along_rows(centred: Matrix, origin: Vector, lam: float) -> Design:
+    """A wide table in only n axes, which will do as the best slopes are a combination of rows."""
+    # If the rows' inner products are LLᵀ, then L holds the rows in orthonormal axes.
+    L, order, rank, _ = dpstrf(centred @ centred.T, lower=True)
+    L, places, n = np.tril(L[:, :rank]), np.argsort(order), len(centred)
+    mixture = np.vstack([dtrtri(L[:rank], lower=True)[0].T, np.zeros((n - rank, rank))])
+    axes = aslinearoperator(centred.T) @ aslinearoperator(mixture[places])  # never multiplied out
+    return _orthonormal(Coordinates(origin, axes), np.column_stack([np.ones(n), L[places]]), lam)
+
+
+def _orthonormal(coordinates: Coordinates, Z: Matrix, lam: float) -> Design:
+    return Design(coordinates, Z, np.diag([0.0, *[lam] * (Z.shape[1] - 1)]), convexity=lam)
 
 
 def _whitening(basis: Basis, lam: float) -> Matrix:
@@ -113,4 +122,4 @@ def _length(Z: Matrix) -> float:
 
 def blocks_of(X: Matrix) -> list[slice]:
     """Runs of rows short enough to stay in the processor's cache."""
-    return list(row_blocks(len(X), X.shape[1], TABLE_ENTRIES, fewest_rows=2048))
+    return list(row_blocks(len(X), X.shape[1], fewest_rows=2048))

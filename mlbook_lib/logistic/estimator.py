@@ -25,7 +25,7 @@ from .design import recode
 from .fitting import maximise_likelihood
 from .formulas import sigmoid
 from .multinomial import softmax
-from .objectives import class_columns
+from .objectives import Objective, class_columns
 from .wild import fit_wild, misleading_values
 
 MAX_COEFFICIENTS, MAX_CLASSES = 4000, 100  # each copy of the largest Hessian takes 128 MB
@@ -50,6 +50,10 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     with more than two classes or with two such values in one row. Past that, a fit that would
     need more digits than a float has is refused, and the value is named.
 
+    Large problems take cheap quasi-Newton steps first. Newton's method has the last word, unless a
+    duality gap proves that a penalised objective is within 10⁻¹² λ‖w‖² of its minimum. The
+    objective then has twelve correct digits, and w is within 10⁻⁶ ‖w‖ of the best slopes.
+
     A Newton step costs about n·q² operations for q = (independent columns + 1) × (classes − 1)
     coefficients. More than 4,000 coefficients, or more than 100 classes, are refused.
 
@@ -72,8 +76,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     separable_ : bool
         Whether the likelihood was found to have no maximum. Always False with a penalty.
     n_steps_ : int
-        The number of Newton steps computed on all the rows. Large problems take cheaper steps
-        between these, with an old Hessian.
+        The number of Newton steps computed after the cheap ones, which may leave none to do.
 
     Examples
     --------
@@ -95,7 +98,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         X, classes, codes = classification_data(self, X, y)
         _require_room(min(X.shape[1] + 1, len(X)), len(classes))
         design = recode(X, self.lam)
-        fit = maximise_likelihood(design.Z, codes, len(classes), design.P, self.max_steps)
+        objective = Objective(design.Z, codes, len(classes), design.P, damped=not self.lam)
+        fit = maximise_likelihood(objective, self.max_steps, design.convexity)
         if wild := misleading_values(X, design, fit, feature_names(self)):
             design, fit = fit_wild(X, wild, codes, len(classes), self.lam, self.max_steps)
         coordinates = design.coordinates

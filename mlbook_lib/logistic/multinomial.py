@@ -16,7 +16,9 @@ def log_softmax(Z: Matrix) -> Matrix:
 
 def softmax(Z: Matrix) -> Matrix:
     """pₖ = exp zₖ / Σⱼ exp zⱼ, for each row z of scores."""
-    return np.exp(log_softmax(Z))
+    E = np.exp(Z - Z.max(axis=1, keepdims=True))
+    E /= E.sum(axis=1, keepdims=True)
+    return E
 
 
 def scores(W: Matrix, X: Matrix) -> Matrix:

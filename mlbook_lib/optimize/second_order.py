@@ -1,24 +1,24 @@
 """Newton's method, damped by a backtracking line search."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import isfinite, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtrsv
-from scipy.linalg.lapack import dposv, dpotrf
+from scipy.linalg.lapack import dposv
 
 from ..arrays import Matrix, Vector
 from .descent import Iterate, starting_point
 
 Derivatives = Callable[[], tuple[Vector, Matrix]]
 TwiceDifferentiable = Callable[[Vector], tuple[float, Derivatives]]
+VectorMap = Callable[[Vector], Vector]
 
 SUFFICIENT = 1e-4  # the share of the promised decrease that a step must deliver
 ROUNDING = 1e-13  # a relative change in the value this small may be rounding alone
 FLATTEST = 1e-8  # the least curvature assumed, once the Hessian's diagonal is scaled to 1
-MEMORY = 10  # how many past steps correct an old Hessian
 
 
 @dataclass(slots=True, kw_only=True)
@@ -110,44 +110,38 @@ def backtrack(
 
 
 def coast(
-    objective: Callable[[Vector], tuple[float, Vector]], start: Vector, hessian: Matrix
+    gradient: VectorMap, start: Vector, solve: VectorMap, slack: float
 ) -> Iterator[tuple[Vector, float]]:
-    """Yield points and estimates of their Newton decrements, from an old Hessian and new gradients.
+    """Yield points and estimates of their Newton decrements, from a convex function's gradients.
 
-    `objective(w)` returns the value and the gradient. This is the limited-memory BFGS method, in
-    coordinates that make the old Hessian the identity. It is a cheap way to travel between Newton
-    steps, and promises no more: the stream ends when three trial steps fail to lower the value.
+    `solve(g)` is a rough (∇²f)⁻¹g, from an old Hessian or part of one, which the BFGS method
+    corrects as it goes. This is a cheap way to travel, and promises only that no step raises the
+    value by more than `slack`. The stream ends when four trial steps in a row fail.
     """
-    R, not_positive_definite = dpotrf(hessian)  # it is RᵀR, and the new coordinates are Rw
-    if not_positive_definite:
-        return
-    w, (value, gradient) = start, objective(start)
-    g = dtrsv(R, gradient, trans=1)
-    secants: list[tuple[Vector, Vector]] = []
+    w, g = start, gradient(start)
+    step = guess = solve(g)
+    secants = np.empty((0, 3, len(w)))
     while True:
-        step = secant_step(g, secants[-MEMORY:])
         yield w, sqrt(abs(g @ step))
-        for s in (step, step / 4, step / 16):
-            new_value, gradient = objective(new_w := w - dtrsv(R, s))
-            new_g = dtrsv(R, gradient, trans=1)
-            if new_value < value and s @ (g - new_g) > 0:
+        for s in (step, step / 4, step / 16, step / 64):
+            new_g = gradient(new_w := w - s)
+            rise = -s @ new_g  # by convexity, the most by which the value can have risen
+            if abs(rise) < s @ g and rise <= slack:
                 break
         else:
             return
-        secants.append((s, g - new_g))
-        w, value, g = new_w, new_value, new_g
+        new_guess = solve(new_g)
+        secants = np.concatenate([secants, [[s, g - new_g, guess - new_guess]]])
+        w, g, guess = new_w, new_g, new_guess
+        step = secant_step(g, guess, *secants.swapaxes(0, 1))
 
 
-def secant_step(g: Vector, secants: Sequence[tuple[Vector, Vector]]) -> Vector:
-    """A⁻¹g, where A is a multiple of I, corrected by each secant (s, c) in turn so that As = c."""
-    if not secants:
-        return g
-    shares = []
-    for s, c in reversed(secants):
-        shares.append(s @ g / (s @ c))
-        g = g - shares[-1] * c
-    s, c = secants[-1]
-    step = s @ c / (c @ c) * g
-    for s, c in secants:
-        step += (shares.pop() - c @ step / (s @ c)) * s
-    return step
+def secant_step(g: Vector, guess: Vector, S: Matrix, C: Matrix, guesses: Matrix) -> Vector:
+    """A⁻¹g, where A is a rough Hessian, rescaled and corrected by each secant in turn to As = c.
+
+    S and C have a row for each secant. `guess` and `guesses` are g and C over the rough Hessian.
+    """
+    R = S @ C.T  # only its upper triangle is read
+    shares = dtrsv(R, S @ g)
+    step = R[-1, -1] / (C[-1] @ guesses[-1]) * (guess - shares @ guesses)
+    return step + dtrsv(R, R.diagonal() * shares - C @ step, trans=1) @ S
