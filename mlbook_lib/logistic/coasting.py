@@ -12,7 +12,7 @@ from .objectives import Objective
 
 # Legs of the journey: the steps to allow at a slow pace, and whether the new Hessian that follows
 # may leave out the blocks between classes. Without a firm penalty, long legs let scores run away.
-FIRM = [(7, True)] + [(20, True)] * 7
+FIRM = [(7, True)] + [(30, True)] * 5
 LOOSE = [(7, True)] + [(10, False)] * 14
 
 

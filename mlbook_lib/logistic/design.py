@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from scipy.linalg.lapack import dpstrf, dtrtri
-from scipy.sparse.linalg import LinearOperator, aslinearoperator
+from scipy.linalg.lapack import dpstrf
 
-from ..arrays import Mask, Matrix, Vector
+from ..arrays import Indices, Mask, Matrix, Vector
 from ..blocks import row_blocks
 from ..factor import Basis, project
 
@@ -17,11 +16,25 @@ UNTYPICAL = 10  # rows this many times as long as a sample's, on average, show i
 
 
 @dataclass(frozen=True)
+class RowAxes:
+    """The orthonormal axes AᵀL⁻ᵀ, never multiplied out. A is the `chosen` rows, and AAᵀ = LLᵀ."""
+
+    rows: Matrix
+    chosen: Indices
+    L: Matrix
+
+    def __matmul__(self, V: Matrix) -> Matrix:
+        mixture = np.zeros((len(self.rows), V.shape[1]))
+        mixture[self.chosen] = solve_triangular(self.L, V, trans="T", lower=True)
+        return self.rows.T @ mixture
+
+
+@dataclass(frozen=True)
 class Coordinates:
     """The columns [1, (X − origin) · axes], and the `basis` of X's columns, if one was found."""
 
     origin: Vector
-    axes: Matrix | LinearOperator
+    axes: Matrix | RowAxes
     basis: Basis | None = None
 
     def restore(self, V: Matrix) -> Matrix:
@@ -96,10 +109,9 @@ def _along_rows(centred: Matrix, origin: Vector, lam: float) -> Design:
     """A wide table in only n axes, which will do as the best slopes are a combination of rows."""
     # If the rows' inner products are LLᵀ, then L holds the rows in orthonormal axes.
     L, order, rank, _ = dpstrf(centred @ centred.T, lower=True)
-    L, places, n = np.tril(L[:, :rank]), np.argsort(order), len(centred)
-    mixture = np.vstack([dtrtri(L[:rank], lower=True)[0].T, np.zeros((n - rank, rank))])
-    axes = aslinearoperator(centred.T) @ aslinearoperator(mixture[places])  # never multiplied out
-    return _orthonormal(Coordinates(origin, axes), np.column_stack([np.ones(n), L[places]]), lam)
+    L, order = np.tril(L[:, :rank]), order - 1  # LAPACK counts from 1
+    Z = np.column_stack([np.ones(len(L)), L[np.argsort(order)]])
+    return _orthonormal(Coordinates(origin, RowAxes(centred, order[:rank], L[:rank])), Z, lam)
 
 
 def _orthonormal(coordinates: Coordinates, Z: Matrix, lam: float) -> Design:

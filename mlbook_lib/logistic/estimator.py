@@ -100,7 +100,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         design = recode(X, self.lam)
         objective = Objective(design.Z, codes, len(classes), design.P, damped=not self.lam)
         fit = maximise_likelihood(objective, self.max_steps, design.convexity)
-        if wild := misleading_values(X, design, fit, feature_names(self)):
+        if wild := misleading_values(X, design, fit, self):
             design, fit = fit_wild(X, wild, codes, len(classes), self.lam, self.max_steps)
         coordinates = design.coordinates
 

@@ -28,7 +28,7 @@ SLACK = 0.05  # the share of the first loss by which a cheap step may risk raisi
 
 @dataclass(frozen=True)
 class Fit:
-    """Where the climb ended, and whether coefficients run away. With no steps, no Hessian."""
+    """Where the climb ended, and whether coefficients run away. No `steps`, no loss or Hessian."""
 
     v: Vector
     loss: float
@@ -59,7 +59,7 @@ def maximise_likelihood(objective: Objective, max_steps: int, lam: float = 0.0) 
         if (remaining := steepness**2 / len(Z)) > ARRIVED:
             continue
         if proving and objective.is_within(PROVED * objective.penalty(v), v, lam):
-            return Fit(v, objective.value(v), np.empty((0, 0)), 0, converged=True, settled=True)
+            return Fit(v, np.nan, np.empty((0, 0)), 0, converged=True, settled=True)
         if not proving or remaining <= STUCK:
             break
     return climb(objective, v, max_steps)

@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import qr, solve_triangular
+from sklearn.base import BaseEstimator
 
 from ..arrays import Indices, Matrix, Vector
 from ..factor import Basis, project
+from ..validation import feature_names
 from .design import Design, along
 from .fitting import Fit, climb
 from .objectives import Objective
@@ -49,7 +51,9 @@ def wildness(X: Matrix) -> Matrix:
         return distance / np.where(typical > 0, typical, 1.0)
 
 
-def misleading_values(X: Matrix, design: Design, fit: Fit, names: list[str]) -> WildValues | None:
+def misleading_values(
+    X: Matrix, design: Design, fit: Fit, model: BaseEstimator
+) -> WildValues | None:
     """X's wild values, if they may have passed for separation or for dependent columns."""
     basis = design.coordinates.basis
     if basis is None:  # no value was large beside the penalty
@@ -68,7 +72,7 @@ def misleading_values(X: Matrix, design: Design, fit: Fit, names: list[str]) -> 
     if fit.settled and basis.rank <= rank:
         return None
     row, column = np.unravel_index(distances.argmax(), X.shape)
-    worst = f"the value {X[row, column]:g} in row {row} of column {names[column]}"
+    worst = f"the value {X[row, column]:g} in row {row} of column {feature_names(model)[column]}"
     return WildValues(distances, shrink, origin, basis, worst)
 
 
