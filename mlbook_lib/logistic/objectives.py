@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dpotrf
+from scipy.linalg.lapack import dposv
 
 from ..arrays import Indices, Matrix, Vector
 from ..optimize.second_order import Derivatives
@@ -12,7 +12,7 @@ from .design import blocks_of
 from .formulas import gradient, hessian, log_likelihood, weighted_gram
 from .multinomial import scores, softmax, softmax_gradient, softmax_hessian, softmax_log_likelihood
 
-ROUNDING = 1e-15  # about the error of a Hessian, beside its largest entry
+ROUNDING = 3e-16  # about the error of a Hessian, beside its largest entry
 
 
 def class_columns(v: Vector, classes: int) -> Matrix:
@@ -60,7 +60,7 @@ class Objective:
     """−ℓ(v) + penalty on the design Z. Each class's coefficients w pay wᵀPw.
 
     Without a penalty, scores that run away leave no curvature but rounding error, of either sign.
-    If `damped`, a Hessian spoilt in this way is given that much, so that the rest can converge.
+    If `damped`, the Hessian gets that much in every direction, so that the rest can converge.
     """
 
     def __init__(
@@ -95,8 +95,8 @@ class Objective:
 
     def hessian(self, v: Vector) -> Matrix:
         H = self._penalty_hessian - sum(part.hessian(v) for part in self.parts)
-        if self.damped and dpotrf(H)[1]:
-            H += ROUNDING * H.max() * np.eye(len(H))
+        if self.damped:
+            np.fill_diagonal(H, H.diagonal() + ROUNDING * H.diagonal().max())
         return H
 
     def blocks(self, v: Vector) -> Matrix:
