@@ -1,6 +1,7 @@
 """Timing one task beside its peers, and checking that their answers are equally good."""
 
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ Clock = Callable[[], float]
 
 MIN_ROUNDS, MAX_ROUNDS = 3, 200
 SECONDS_PER_RACE, SECONDS_WITH_A_FLOOR = 0.2, 2.0  # a verdict that can fail the run gets longer
+SECONDS_OF_REST = 0.3
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,11 @@ def measure(row: Row, clock: Clock, pools: ThreadpoolController) -> Result:
         budget = SECONDS_WITH_A_FLOOR if row.floor else SECONDS_PER_RACE
         runs = [race.ours, *race.peers.values()]
         # Idle workers spin for a while after a run, on the cores that the other side would need.
-        groups = [runs] if row.threads == 1 else [[run] for run in runs]
-        ours, *peers = [cost for group in groups for cost in costs(group, clock, budget)]
+        ours, *peers = (
+            costs(runs, clock, budget)
+            if row.threads == 1
+            else [_cost_after_a_rest(run, clock, budget) for run in runs]
+        )
         name, best = min(zip(race.peers, peers, strict=True), key=lambda peer: peer[1].seconds)
         return Result(row, ours, best, name, as_good, race.rivals(answer, clock))
 
@@ -109,6 +114,11 @@ def costs(runs: list[Run], clock: Clock, budget: float = SECONDS_PER_RACE) -> li
     while len(rounds) < MIN_ROUNDS or (len(rounds) < MAX_ROUNDS and sum(map(sum, rounds)) < budget):
         rounds.append([_seconds(run, clock) for run in runs])
     return list(map(Cost, map(statistics.median, zip(*rounds, strict=True)), peaks))
+
+
+def _cost_after_a_rest(run: Run, clock: Clock, budget: float) -> Cost:
+    time.sleep(SECONDS_OF_REST)
+    return costs([run], clock, budget)[0]
 
 
 def _seconds(run: Run, clock: Clock) -> float:

@@ -7,7 +7,7 @@ from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
 from ..arrays import Matrix, Vector
-from ..optimize.second_order import VectorMap, coast
+from ..optimize.secant import VectorMap, coast
 from .objectives import Objective
 
 # Legs of the journey: the steps to allow at a slow pace, and whether the new Hessian that follows
