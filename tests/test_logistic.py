@@ -395,6 +395,15 @@ def test_a_proof_allows_for_intercepts_that_move_with_the_slopes(rng):
     assert objective.is_within(1.1 * excess, v, 1e3)
 
 
+def test_a_proof_does_not_charge_the_slopes_for_a_wrong_intercept(rng):
+    X, y = sample(rng, d=1)
+    objective = Objective(np.column_stack([np.ones(200), X + 30]), y, 2, np.diag([0, 5e4]))
+    best = climb(objective, np.zeros(2), 100).v
+    v = best + np.array([0.001, 0])
+    excess = objective.value(v) - objective.value(best)
+    assert objective.is_within(2.1 * excess, v, 5e4)  # χ² is about twice the divergence
+
+
 def test_newtons_method_finishes_when_the_penalty_is_too_weak_for_a_proof(rng):
     X, y = sample(rng, 3000, 40, classes=5)
     _, objective, best = penalised(X, y, 1e-20)

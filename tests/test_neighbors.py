@@ -138,6 +138,12 @@ def test_points_tied_for_the_last_place_share_it(x):
     assert KNeighborsRegressor(1).fit([[x[0]], [x[2]]], [0, 10]).predict([[x[1]]]) == [5]
 
 
+@pytest.mark.parametrize("padding", [0, 20])
+def test_squared_distances_equal_to_ten_digits_are_a_tie(padding):
+    X = np.pad([[-1], [1 + 2e-11], [5]], [(0, 0), (0, padding)])
+    assert KNeighborsRegressor(1).fit(X, [0, 10, 99]).predict(0 * X[:1]) == [5]
+
+
 def test_a_point_that_is_barely_nearer_takes_the_whole_place():
     assert KNeighborsRegressor(1).fit([[-1], [1]], [0, 10]).predict([[1e-9]]) == [10]
 

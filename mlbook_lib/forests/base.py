@@ -15,16 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from ..arrays import Mask, Matrix, Vector
+from ..inputs import feature_names, query_data
 from ..trees.building import growth_rules
 from ..trees.growing import Training
 from ..trees.structure import Tree
-from ..validation import (
-    feature_names,
-    query_data,
-    require_choice,
-    require_number,
-    require_seed,
-)
+from ..validation import require_choice, require_number, require_seed
 from .formulas import (
     Error,
     Member,

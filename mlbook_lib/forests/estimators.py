@@ -9,13 +9,10 @@ from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
+from ..base import all_or_nothing
+from ..inputs import classification_data, regression_data
 from ..trees.building import CLASS_CRITERIA, class_training, numeric_training
-from ..validation import (
-    all_or_nothing,
-    classification_data,
-    regression_data,
-    require_choice,
-)
+from ..validation import require_choice
 from .base import Forest
 from .formulas import (
     error_rate,

@@ -9,8 +9,10 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
+from ..base import all_or_nothing
 from ..distances import require_squarable
-from ..validation import all_or_nothing, query_data, require_choice, require_number, squarable_data
+from ..inputs import query_data, squarable_data
+from ..validation import require_choice, require_number
 from .bandwidth import choose_bandwidth, leave_one_out_residuals
 from .formulas import KERNELS
 from .smoother import Smoother

@@ -4,16 +4,17 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.model_selection import KFold
 
-from ..arrays import Matrix, Vector
+from ..arrays import Matrix
+from ..base import LinearModel, all_or_nothing
+from ..inputs import squarable_data
 from ..ridge import ConstrainedFit
-from ..validation import all_or_nothing, query_data, require_number, squarable_data
+from ..validation import require_number
 from .problem import MAX_ITER, TOL, Problem, cross_validation_errors
 
 
-class Lasso(RegressorMixin, BaseEstimator):
+class Lasso(LinearModel):
     """The lasso: minimise ‖Xw + b − y‖² + λ‖w‖₁.
 
     X is used as given. The penalty depends on the columns' units, so standardise them first unless
@@ -94,10 +95,6 @@ class Lasso(RegressorMixin, BaseEstimator):
         self.coef_, self.gap_, self.n_iter_ = path.coef[0], float(path.gap[0]), int(path.rounds[0])
         self.intercept_ = problem.means.intercept(self.coef_)
         return self
-
-    def predict(self, X: ArrayLike) -> Vector:
-        """Xw + b."""
-        return query_data(self, X) @ self.coef_ + self.intercept_
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Matrix:

@@ -7,18 +7,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
+from ..base import LinearModel, all_or_nothing
 from ..factor import Projection, project
 from ..inference import coefficient_table, critical_value
-from ..validation import all_or_nothing, feature_names, query_data, regression_data, require_choice
+from ..inputs import feature_names, query_data, regression_data
+from ..validation import require_choice
 from .formulas import least_squares, leverage, noise_variance, standard_errors
 from .interpolation import interpolate
 
 
-class LinearRegression(RegressorMixin, BaseEstimator):
+class LinearRegression(LinearModel):
     """Ordinary least squares: minimise ‖Xw + b − y‖².
 
     The fit does not depend on the columns' units or origins. Where columns are dependent, the
@@ -68,10 +69,6 @@ class LinearRegression(RegressorMixin, BaseEstimator):
         self._fits_exactly = projection.rss**0.5 <= rounding
         self._centre_leverage = self.fit_intercept / len(y)
         return self
-
-    def predict(self, X: ArrayLike) -> Vector:
-        """Xw + b."""
-        return query_data(self, X) @ self.coef_ + self.intercept_
 
     def leverage(self, X: ArrayLike) -> Vector:
         """Each row's xᵀ(XᵀX)⁻¹x. For the training rows, this is the hat matrix's diagonal."""

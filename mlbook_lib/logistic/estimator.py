@@ -11,16 +11,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix
+from ..base import all_or_nothing
 from ..inference import coefficient_table
+from ..inputs import classification_data, feature_names, query_data
 from ..linear import standard_errors
 from ..optimize import warn_stopped_short
-from ..validation import (
-    all_or_nothing,
-    classification_data,
-    feature_names,
-    query_data,
-    require_number,
-)
+from ..validation import require_number
 from .design import recode
 from .fitting import maximise_likelihood
 from .formulas import sigmoid

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 
 from ..arrays import Indices, Matrix, Vector
 from ..factor import Basis, project
-from ..validation import feature_names
+from ..inputs import feature_names
 from .design import Design, along
 from .fitting import Fit, climb
 from .objectives import Objective

@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator
 from tqdm import tqdm
 
 from ..arrays import Indices, Mask, Matrix, Vector
+from ..inputs import query_data
 from ..optimize import Adam, epochs, require_progress, warn_stopped_short
-from ..validation import query_data, require_choice, require_number, require_seed
+from ..validation import require_choice, require_number, require_seed
 from .activations import ACTIVATIONS
 from .formulas import Loss, loss_and_gradient, outputs, pack, unpack
 from .scaling import Scale

@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from ..arrays import Matrix, Vector
+from ..base import all_or_nothing
+from ..inputs import classification_data, regression_data
 from ..logistic.multinomial import softmax
-from ..validation import all_or_nothing, classification_data, regression_data
 from .base import SETTINGS, Network
 from .formulas import cross_entropy, squared_error
 from .scaling import Scale

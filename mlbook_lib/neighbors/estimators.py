@@ -9,15 +9,10 @@ from scipy.sparse import csr_array, vstack
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from ..arrays import Indices, Matrix, Vector
+from ..base import all_or_nothing
 from ..distances import centre_of, leave_one_out_rows
-from ..validation import (
-    all_or_nothing,
-    classification_data,
-    query_data,
-    require_number,
-    require_visible_squares,
-    squarable_data,
-)
+from ..inputs import classification_data, query_data, require_visible_squares, squarable_data
+from ..validation import require_number
 from .formulas import break_ties, leave_one_out_errors, shares
 from .search import Locations, Neighbours
 

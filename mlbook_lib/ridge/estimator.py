@@ -4,14 +4,15 @@ from typing import NamedTuple, Self
 
 from numpy.typing import ArrayLike
 from scipy.linalg import LinAlgError
-from sklearn.base import BaseEstimator, RegressorMixin
 
 from ..arrays import Matrix, Vector
+from ..base import LinearModel, all_or_nothing
 from ..centring import centre, centred_products
 from ..factor import project
 from ..gram import inner_products
+from ..inputs import squarable_data
 from ..linear import least_squares
-from ..validation import all_or_nothing, query_data, require_number, squarable_data
+from ..validation import require_number
 from .formulas import (
     candidate_penalties,
     leave_one_out_error,
@@ -30,7 +31,7 @@ class ConstrainedFit(NamedTuple):
     lam: float
 
 
-class Ridge(RegressorMixin, BaseEstimator):
+class Ridge(LinearModel):
     """Ridge regression: minimise ‖Xw + b − y‖² + λ‖w‖².
 
     X is used as given. The penalty depends on the columns' units, so standardise them first unless
@@ -81,10 +82,6 @@ class Ridge(RegressorMixin, BaseEstimator):
         self.coef_ = ridge_by_svd(svd, self.lam_)
         self.intercept_ = svd.means.intercept(self.coef_)
         return self
-
-    def predict(self, X: ArrayLike) -> Vector:
-        """Xw + b."""
-        return query_data(self, X) @ self.coef_ + self.intercept_
 
 
 def constrained_ridge(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFit:

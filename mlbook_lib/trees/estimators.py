@@ -10,14 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Indices, Matrix, Vector
-from ..validation import (
-    all_or_nothing,
-    classification_data,
-    query_data,
-    regression_data,
-    require_choice,
-    require_number,
-)
+from ..base import all_or_nothing
+from ..inputs import classification_data, query_data, regression_data
+from ..validation import require_choice, require_number
 from .building import CLASS_CRITERIA, build_tree, class_training, growth_rules, numeric_training
 from .growing import Training
 from .pruning import prune, pruning_path
