@@ -148,6 +148,13 @@ def test_the_default_forest_beats_one_tree_when_few_features_matter(rng, d, fact
     assert forest < tree
 
 
+def test_a_refit_has_out_of_bag_predictions_of_its_own(data):
+    X, y = data
+    model = RandomForestRegressor(20, random_state=0).fit(X, y)
+    first = model.oob_prediction_
+    assert_allclose(model.fit(X, 2 * y).oob_prediction_, 2 * first)
+
+
 def test_permutation_importance_ranks_a_binary_signal_above_noise_and_impurity_does_not(rng):
     X = pd.DataFrame({"signal": rng.integers(2, size=500), "noise": rng.random(500)})
     y = X["signal"] ^ (rng.random(500) < 0.3)

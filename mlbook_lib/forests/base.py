@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -114,8 +114,12 @@ class Forest(BaseEstimator):
             rest = tqdm(rest, total=self.n_estimators, initial=1, unit="tree")
         self.members_, self.max_features_ = [first, *rest], n_drawn
         self._X, self._y = np.array(X, order="C"), np.array(y)
-        self._out_of_bag = out_of_bag_average(self.members_, self._X)
+        vars(self).pop("_out_of_bag", None)
         return self
+
+    @cached_property
+    def _out_of_bag(self) -> Matrix:
+        return out_of_bag_average(self.members_, self._X)
 
     def _run(self, jobs: Iterable[Callable[[], Any]]) -> Iterable[Any]:
         # The compiled loops release the interpreter's lock, so threads really do run together.
