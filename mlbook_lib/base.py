@@ -1,7 +1,7 @@
 """What the estimators share, beyond scikit-learn's base classes."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cached_property, wraps
 from typing import ParamSpec, TypeVar
 
 from numpy.typing import ArrayLike
@@ -22,8 +22,10 @@ def all_or_nothing(fit: Callable[P, Model]) -> Callable[P, Model]:
         state = vars(args[0])
         before = state.copy()
         try:
-            for name in [name for name in state if name.endswith("_")]:
-                del state[name]
+            for name in before:
+                is_cached = isinstance(getattr(type(args[0]), name, None), cached_property)
+                if name.endswith("_") or is_cached:
+                    del state[name]
             return fit(*args, **kwargs)
         except BaseException:
             state.clear()

@@ -1,4 +1,4 @@
-"""Taking the intercept out of a problem, by taking the means out of its data."""
+"""Measuring data from their centre, which takes out an intercept and keeps digits."""
 
 from typing import NamedTuple
 
@@ -46,8 +46,14 @@ def centred_products(X: Matrix, y: Vector) -> tuple[Matrix, Means]:
     return products[:-1, :-1] - np.outer(n * rest, rest), Means(means[:-1], means[-1])
 
 
+def centre_of(points: Matrix) -> Vector:
+    """Each column's median. Unlike a mean, it ignores outliers and keeps whole numbers whole."""
+    columns, middle = points.T.copy(), len(points) // 2
+    columns.partition(middle)
+    return columns[:, middle].copy()  # a view would keep all the columns in memory
+
+
 def typical_row(X: Matrix, y: Vector) -> Vector:
     """The medians of a few rows of [X, y]. Subtracting them removes an offset without rounding."""
     step = len(y) // 9 + 1
-    sample = np.column_stack([X[::step], y[::step]])
-    return np.sort(sample, axis=0)[len(sample) // 2]
+    return centre_of(np.column_stack([X[::step], y[::step]]))

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 from .arrays import Indices, Matrix, Vector
 from .blocks import BLOCK_ENTRIES, row_blocks
+from .centring import centre_of
 
 FEW_COLUMNS = 6  # up to here, subtracting is quicker than a matrix product
 CANCELLATION = 1e-5  # a distance below this fraction of ‖q‖² has lost five digits or more
@@ -20,13 +21,6 @@ def require_squarable(X: Matrix) -> None:
             f"X holds a value beyond ±{LARGEST_VALUE:g}, whose squared distances would overflow. "
             "Rescale the column, or remove the value if it stands for a missing one."
         )
-
-
-def centre_of(points: Matrix) -> Vector:
-    """Each column's median. Unlike a mean, it ignores outliers and keeps whole numbers whole."""
-    columns, middle = points.T.copy(), len(points) // 2
-    columns.partition(middle)
-    return columns[:, middle].copy()  # a view would keep all the columns in memory
 
 
 def query_factor(queries: Matrix, centre: Vector) -> Matrix:

@@ -114,7 +114,6 @@ class Forest(BaseEstimator):
             rest = tqdm(rest, total=self.n_estimators, initial=1, unit="tree")
         self.members_, self.max_features_ = [first, *rest], n_drawn
         self._X, self._y = np.array(X, order="C"), np.array(y)
-        self.__dict__.pop("_out_of_bag", None)
         return self
 
     @cached_property

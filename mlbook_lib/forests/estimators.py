@@ -149,10 +149,8 @@ class RandomForestClassifier(ClassifierMixin, Forest):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the trees on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
-        X, classes, codes = classification_data(self, X, y)
-        self._grow(class_training(X, codes, len(classes), self.criterion), X, codes)
-        self.classes_ = classes
-        return self
+        X, self.classes_, codes = classification_data(self, X, y)
+        return self._grow(class_training(X, codes, len(self.classes_), self.criterion), X, codes)
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The mean of the trees' class shares, in the order of `classes_`."""

@@ -70,7 +70,7 @@ def climb(objective: Objective, v: Vector, max_steps: int, patient: bool = False
     Z, steps, movement = objective.Z, 0, np.inf
     for point in islice(newton(objective, v), max_steps):
         steps, remaining = steps + 1, point.steepness**2 / len(Z)
-        before, movement = movement, _movement(point, Z) if remaining <= CLOSE else np.inf
+        before, movement = movement, _movement(point, objective) if remaining <= CLOSE else np.inf
         is_settling = movement < min(RUNAWAY, before / 2)
         if movement <= SETTLED or (remaining <= FLAT and not is_settling and not patient):
             break
@@ -87,20 +87,15 @@ def climb(objective: Objective, v: Vector, max_steps: int, patient: bool = False
     return Fit(v, point.value, point.hessian, steps, converged, runaway, settled)
 
 
-def _movement(point: NewtonIterate, Z: Matrix) -> float:
+def _movement(point: NewtonIterate, objective: Objective) -> float:
     """The most that the step changes any row's log-odds between two classes still in doubt."""
-    moves = _scores(point.step, Z)
+    moves = objective.scores(point.step).T
     if (largest := float(np.ptp(moves))) <= SETTLED:
         return largest
-    scores = _scores(point.w, Z)
+    scores = objective.scores(point.w).T
     before, after = (s.max(axis=0) - s > CERTAIN for s in (scores, scores - moves))
     moves[before & after] = np.nan
     return float((np.fmax.reduce(moves) - np.fmin.reduce(moves)).max())
-
-
-def _scores(v: Vector, Z: Matrix) -> Matrix:
-    """A row of scores for each class."""
-    return np.vstack([np.zeros(len(Z)), v.reshape(-1, Z.shape[1]) @ Z.T])
 
 
 def _pilot(objective: Objective) -> Fit | None:

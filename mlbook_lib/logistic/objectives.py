@@ -101,7 +101,7 @@ class Objective:
 
     def blocks(self, v: Vector) -> Matrix:
         """The C blocks on softmax's Hessian's diagonal, without the C(C − 1)/2 between classes."""
-        P, runs = self._probabilities(v), blocks_of(self.Z)
+        P, runs = softmax(self.scores(v)), blocks_of(self.Z)
         grams = [sum(weighted_gram(self.Z[r], s[r]) for r in runs) for s in (P * (1 - P)).T]
         return 2 * self.P + np.array(grams)
 
@@ -115,7 +115,7 @@ class Objective:
         g = self.gradient(v).reshape(self.classes - 1, -1)
         if ((self.contrasts.T @ g) ** 2).sum() > 4 * lam * gap:  # not worth a closer look
             return False
-        P = self._probabilities(v)[:, 1:]
+        P = softmax(self.scores(v))[:, 1:]
         _, step, singular = dposv(np.diag(P.sum(axis=0)) - P.T @ P, g[:, 0])
         if singular or abs(step).max() > 0.5:  # a longer step could make Q negative
             return False
@@ -123,8 +123,9 @@ class Objective:
         slopes = self.contrasts.T @ (g - change.T @ self.Z)[:, 1:]
         return bool(step @ g[:, 0] + (slopes**2).sum() / (4 * lam) <= gap)  # χ² bounds divergence
 
-    def _probabilities(self, v: Vector) -> Matrix:
-        return softmax(scores(class_columns(v, self.classes), self.Z))
+    def scores(self, v: Vector) -> Matrix:
+        """Each row's score for each class."""
+        return scores(class_columns(v, self.classes), self.Z)
 
     def _pull(self, v: Vector) -> Vector:
         return (self.sharing @ v.reshape(self.classes - 1, -1) @ self.P).ravel()

@@ -90,7 +90,7 @@ def fit_wild(
         if tame.runaway:
             objective = Objective(Z, codes, classes, P)
             head_start = solve_triangular(R, tame.v.reshape(classes - 1, -1).T).T.ravel()
-            fit = climb(objective, min(start, head_start, key=lambda v: objective(v)[0]), max_steps)
+            fit = climb(objective, min(start, head_start, key=objective.value), max_steps)
             return design, replace(fit, runaway=True)
     if classes > 2 or (wild.distances > CANCELLABLE).sum(axis=1).max() > 1:
         wild.require_within(CANCELLABLE)

@@ -32,9 +32,8 @@ class MLPClassifier(ClassifierMixin, Network):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
-        X, classes, codes = classification_data(self, X, y)
-        self._train(X, codes, cross_entropy, width=len(classes), groups=codes)
-        self.classes_ = classes
+        X, self.classes_, codes = classification_data(self, X, y)
+        self._train(X, codes, cross_entropy, width=len(self.classes_), groups=codes)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:

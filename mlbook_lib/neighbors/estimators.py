@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from ..arrays import Indices, Matrix, Vector
 from ..base import all_or_nothing
-from ..distances import centre_of, leave_one_out_rows
+from ..centring import centre_of
+from ..distances import leave_one_out_rows
 from ..inputs import classification_data, query_data, require_visible_squares, squarable_data
 from ..validation import require_number
 from .formulas import break_ties, leave_one_out_errors, shares

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Indices, Matrix
 from ..blocks import row_blocks
-from ..distances import centre_of, paired_distances, point_factor, query_factor
+from ..centring import centre_of
+from ..distances import paired_distances, point_factor, query_factor
 from .formulas import SAME_DISTANCE
 
 Rough: TypeAlias = NDArray[np.floating]

@@ -153,10 +153,8 @@ class DecisionTreeClassifier(ClassifierMixin, _DecisionTree):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
-        X, classes, codes = classification_data(self, X, y)
-        self._grow(class_training(X, codes, len(classes), self.criterion))
-        self.classes_ = classes
-        return self
+        X, self.classes_, codes = classification_data(self, X, y)
+        return self._grow(class_training(X, codes, len(self.classes_), self.criterion))
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The share of each class in each row's leaf, in the order of `classes_`."""
