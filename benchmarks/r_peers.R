@@ -27,7 +27,7 @@ if (package == "glmnet") {
   fit <- function(seed) {
     ranger(
       x = X, y = y, num.trees = shape[1], mtry = shape[2], min.node.size = 1, num.threads = 1,
-      seed = as.integer(seed), verbose = FALSE
+      seed = as.integer(seed), oob.error = FALSE, verbose = FALSE
     )
   }
   answer <- function(model) as.character(predict(model, as_table(read("X_test")))$predictions)

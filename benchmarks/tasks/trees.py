@@ -1,4 +1,4 @@
-"""Trees and forests. Our forests' times include out-of-bag predictions; scikit-learn's do not."""
+"""Trees and forests. No side's time includes out-of-bag predictions."""
 
 from dataclasses import replace
 from functools import partial
