@@ -1,14 +1,15 @@
 """What the estimators share, beyond scikit-learn's base classes."""
 
 from collections.abc import Callable
-from functools import cached_property, wraps
-from typing import ParamSpec, TypeVar
+from functools import wraps
+from inspect import cleandoc
+from typing import Any, ParamSpec, TypeVar
 
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from .arrays import Vector
-from .inputs import query_data
+from .validation import query_data
 
 P = ParamSpec("P")
 Model = TypeVar("Model")
@@ -23,8 +24,7 @@ def all_or_nothing(fit: Callable[P, Model]) -> Callable[P, Model]:
         before = state.copy()
         try:
             for name in before:
-                is_cached = isinstance(getattr(type(args[0]), name, None), cached_property)
-                if name.endswith("_") or is_cached:
+                if name.endswith("_"):
                     del state[name]
             return fit(*args, **kwargs)
         except BaseException:
@@ -33,6 +33,26 @@ def all_or_nothing(fit: Callable[P, Model]) -> Callable[P, Model]:
             raise
 
     return guarded
+
+
+def documented(settings: str) -> Callable[[Model], Model]:
+    """Put the settings that two estimators share into a docstring, where it says <settings>."""
+
+    def fill(estimator: Model) -> Model:
+        text = cleandoc(estimator.__doc__ or "")
+        estimator.__doc__ = text.replace("<settings>", cleandoc(settings))
+        return estimator
+
+    return fill
+
+
+class Classifier(ClassifierMixin):
+    """A model that has `classes_`, and gives each a probability through `predict_proba`."""
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Each row's most probable class; in a tie, the one that sorts first."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
 
 class LinearModel(RegressorMixin, BaseEstimator):

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from .arrays import Mask, Vector
+from .arrays import Mask, Matrix, Vector
+from .linalg import Factors
 from .validation import require_number
 
 
@@ -15,6 +16,27 @@ def critical_value(level: float, dof: float) -> float:
     """The q with P(|T| ≤ q) = level, for Student's T; dof = inf gives the normal distribution."""
     require_number("level", level, above=0, below=1)
     return float(special.stdtrit(dof, (1 + level) / 2))
+
+
+def dependent_columns(factors: Factors) -> Mask:
+    """Which columns take part in a linear dependence, so that the data cannot fix their slopes."""
+    involved = np.ones(len(factors.x_mean), dtype=bool)
+    involved[factors.pivots] = np.count_nonzero(factors.C, axis=1) > 1
+    return involved
+
+
+def estimable(factors: Factors, X: Matrix) -> Mask:
+    """Which rows obey the training columns' dependences, so that all best fits agree on them."""
+    rows, pivots = X - factors.x_mean, factors.pivots
+    dependence = factors.C / factors.C[:, pivots].diagonal()[:, None]
+    rounding = 1e3 * factors.noise + 1e-9 * abs(rows[:, pivots]) @ abs(dependence)
+    return np.asarray((abs(rows - rows[:, pivots] @ dependence) <= rounding).all(axis=1))
+
+
+def undetermined(factors: Factors) -> Mask:
+    """Which of the intercept (the prediction at x = 0) and the slopes the data cannot fix."""
+    zero = np.zeros((1, len(factors.x_mean)))
+    return np.append(~estimable(factors, zero), dependent_columns(factors))
 
 
 def coefficient_table(
@@ -31,14 +53,7 @@ def coefficient_table(
             stacklevel=3,
         )
     std_err = np.where(dependent, np.nan, std_err)
-    with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit has no error
-        statistic = coef / std_err
-    columns = {
-        "coef": coef,
-        "std_err": std_err,
-        "z" if np.isinf(dof) else "t": statistic,
-        "p_value": 2 * special.stdtr(dof, -abs(statistic)),
-        "lower": coef - margin * std_err,
-        "upper": coef + margin * std_err,
-    }
-    return pd.DataFrame(columns, index=list(names))
+    table = pd.DataFrame({"coef": coef, "std_err": std_err}, index=list(names))
+    table["z" if np.isinf(dof) else "t"] = statistic = table.coef / table.std_err
+    table["p_value"] = 2 * special.stdtr(dof, -abs(statistic))
+    return table.assign(lower=coef - margin * std_err, upper=coef + margin * std_err)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector
-from .blocks import row_blocks
-from .validation import require_choice, require_number, require_seed
+from .linalg import row_blocks
+from .validation import require_choice, require_number, require_seed, sorted_sample
 
 MOST_PERMUTATIONS = 10**7
 ALTERNATIVES = {"two-sided": np.abs, "greater": np.positive, "less": np.negative}
@@ -65,7 +65,7 @@ def permutation_test(
     require_seed(random_state)
     if not callable(statistic):
         raise ValueError(f"statistic must be a function, such as numpy.median; got {statistic!r}.")
-    first, second = _sample("a", a), _sample("b", b)
+    first, second = sorted_sample("a", a), sorted_sample("b", b)
     pooled, size = np.concatenate([first, second]), len(first)
     smaller = min(size, len(second))
     # There are at least 2**smaller deals, and to count a huge number of them would be slow.
@@ -76,8 +76,7 @@ def permutation_test(
     null = np.concatenate([differences(block, size, statistic) for block in deals])
     if not np.isfinite(np.append(null, observed)).all():
         raise ValueError("statistic gave NaN or infinity for some relabelling of a and b.")
-    # Differences that are equal on paper must count as equal, in whatever order they were summed.
-    rounding = 1e-10 * np.abs(null).max() + 4 * np.spacing(abs(statistic(first[None], axis=1)[0]))
+    rounding = rounding_of_differences(pooled, size, statistic, null)
     extremity = ALTERNATIVES[alternative]
     rest = null[1:] if exact else null  # the first of every deal is the observed one
     p = p_value(extremity(observed) - rounding, extremity(rest))
@@ -100,6 +99,19 @@ def p_value(observed: float, null: Vector) -> float:
     return float((1 + np.sum(null >= observed)) / (1 + len(null)))
 
 
+def rounding_of_differences(
+    pooled: Vector, size: int, statistic: Callable[..., Vector], null: Vector
+) -> float:
+    """How far apart two differences may be that are equal on paper.
+
+    Each value was rounded when it was stored. To see what that does to this statistic, we push
+    the values up or down by as much, at random. Its own arithmetic adds a little more.
+    """
+    nudges = np.random.default_rng(0).choice([-1, 1], (20, len(pooled))) * np.spacing(pooled)
+    nudged = differences(np.vstack([pooled, pooled + nudges]), size, statistic)
+    return float(2 * np.ptp(nudged) + 1e-10 * abs(null).max())
+
+
 def _every_deal(pooled: Vector, size: int) -> Iterator[Matrix]:
     n = len(pooled)
     choices = combinations(range(n), size)
@@ -108,16 +120,3 @@ def _every_deal(pooled: Vector, size: int) -> Iterator[Matrix]:
         in_second = np.ones((len(chosen), n), dtype=bool)
         np.put_along_axis(in_second, chosen, False, axis=1)
         yield pooled[in_second.argsort(axis=1, kind="stable")]
-
-
-def _sample(name: str, values: ArrayLike) -> Vector:
-    """The values, sorted so that their order cannot affect the result."""
-    try:
-        sample = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} holds something other than numbers: {error}.") from error
-    if sample.ndim != 1 or not sample.size:
-        raise ValueError(f"{name} must be one non-empty list of numbers; got shape {sample.shape}.")
-    if not np.isfinite(sample).all():
-        raise ValueError(f"{name} contains NaN or infinity. Drop the missing values first.")
-    return np.sort(sample)

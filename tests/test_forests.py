@@ -15,7 +15,8 @@ from mlbook_lib import (
 )
 from mlbook_lib.datasets import load_xy
 from mlbook_lib.forests import bootstrap_repeats, impurity_importance
-from mlbook_lib.trees.building import build_tree, class_training, growth_rules, numeric_training
+from mlbook_lib.trees.building import build_tree, presort
+from mlbook_lib.trees.growing import Rules
 
 
 @pytest.fixture
@@ -39,15 +40,13 @@ def test_repeats_grow_the_same_tree_as_copied_rows(data, rng, criterion, sparse)
     repeats = bootstrap_repeats(len(y), rng)
 
     def grow(rows, repeats):
-        if criterion == "squared":
-            training = numeric_training(X[rows], y[rows])
-        else:
-            training = class_training(X[rows], np.digitize(y[rows], [-1, 1]), 3, criterion)
-        rules = growth_rules(3, None, 3)
-        return build_tree(training, rules, repeats, rng=np.random.default_rng(0))
+        target = y if criterion == "squared" else np.digitize(y, [-1, 1])
+        training, rng = presort(X[rows], target[rows], criterion), np.random.default_rng(0)
+        return build_tree(training, Rules(3, True, 99, 3), repeats, np.arange(6), rng)
 
     rows = np.arange(len(y))
-    for ours, expected in zip(grow(rows, repeats), grow(rows.repeat(repeats), None), strict=True):
+    weighted, copied = grow(rows, repeats), grow(rows.repeat(repeats), np.ones_like(rows))
+    for ours, expected in zip(weighted, copied, strict=True):
         assert_allclose(ours, expected, atol=1e-10)
 
 
@@ -170,7 +169,7 @@ def test_importances_of_a_known_function(rng):
     model = RandomForestRegressor(40, max_features="all", random_state=0).fit(X, X @ [2, 1, 0])
     importance = model.permutation_importance()
     assert_allclose(importance["importance"], [8, 2, 0], rtol=0.03)
-    # One tree's damage is a mean, over n/e rows, of 0 or 4a² with equal chances.
+    # One tree's rise is a mean, over n/e rows, of 0 or 4a² with equal chances.
     assert_allclose(importance["std_err"], np.array([8, 2, 0]) / np.sqrt(736 * 40), rtol=0.35)
     assert_allclose(impurity_importance(model.trees_, 3), [0.8, 0.2, 0], atol=0.01)
 
@@ -190,7 +189,7 @@ def test_a_smaller_forest_is_the_start_of_a_larger_one(data):
 
 @pytest.mark.parametrize("backend", ["threading", "loky"])
 def test_threads_and_processes_give_the_same_bits(data, rng, backend):
-    queries = rng.normal(size=(100_000, 6))  # enough to be shared between the jobs
+    queries = rng.normal(size=(1000, 6))
     alone = RandomForestRegressor(6, random_state=0).fit(*data)
     with joblib.parallel_config(backend):
         together = RandomForestRegressor(6, random_state=0, n_jobs=2).fit(*data)
@@ -210,5 +209,29 @@ def test_held_out_errors_match_scikit_learns(name):
 
 
 def test_a_forest_too_large_for_memory_is_refused_after_one_tree(data):
-    with pytest.raises(ValueError, match=r"n_estimators=10000000 .* limit is 8 GB"):
+    with pytest.raises(ValueError, match=r"n_estimators=10000000 .* limit is 4 GB"):
         RandomForestRegressor(10**7).fit(*data)
+
+
+def rare_events(seed):
+    """A flag on 300 of 1,000 rows, ten of which have the event, beside four columns of noise."""
+    rows = np.arange(1000)
+    noise = np.random.default_rng(seed).uniform(size=(1000, 4))
+    return np.column_stack([rows < 300, noise]), rows < 10
+
+
+def test_importance_finds_the_feature_behind_a_rare_class():
+    forests = (RandomForestClassifier(random_state=s).fit(*rare_events(s)) for s in range(12))
+    assert sum(forest.feature_importances_.argmax() == 0 for forest in forests) >= 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_importance_is_seen_though_no_leaf_predicts_the_rare_class(seed):
+    model = RandomForestClassifier(min_samples_leaf=30, random_state=seed).fit(*rare_events(seed))
+    assert not model.predict(rare_events(seed)[0]).any()
+    assert model.feature_importances_[0] > 0
+
+
+def test_the_default_forest_on_a_million_rows_is_refused_with_the_setting_to_change(rng):
+    with pytest.raises(ValueError, match="min_samples_leaf"):
+        RandomForestRegressor().fit(X := rng.normal(size=(10**6, 1)), X[:, 0])

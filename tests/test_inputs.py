@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator
 
-from mlbook_lib.inputs import classification_data, regression_data
+from mlbook_lib.validation import classification_data, regression_data
 
 
 @pytest.mark.parametrize("column", [["1", "two"], pd.to_datetime(["2020-01-01", "2021-01-01"])])

@@ -9,7 +9,6 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 from mlbook_lib import KernelRegression
 from mlbook_lib.datasets import load_xy
-from mlbook_lib.kernel import bandwidth
 
 from .memory import peak_bytes
 
@@ -47,15 +46,6 @@ def test_predictions_and_weights_are_a_weighted_least_squares_fit(rng, kernel, d
     assert_allclose(model.predict(queries), expected, atol=1e-6)
     assert_allclose(model.weights(queries) @ y, expected, atol=1e-6)
     assert_allclose([model.predict([x])[0] for x in queries[:20]], expected[:20], atol=1e-6)
-
-
-@every_kernel
-def test_skipping_rows_out_of_reach_changes_no_prediction(rng, kernel):
-    X, y = wave(rng, 3000, 3)
-    queries = rng.uniform(-0.2, 1.2, size=(900, 3))
-    model = KernelRegression(kernel, 0.01 if kernel == "gaussian" else 0.1).fit(X, y)
-    with warnings.catch_warnings(action="ignore"):  # some queries are out of reach
-        assert_allclose(model.predict(queries), model.weights(queries) @ y, atol=1e-12)
 
 
 @pytest.mark.parametrize(("degree", "reg_type"), [(0, "lc"), (1, "ll")])
@@ -104,7 +94,7 @@ def test_the_automatic_bandwidth_is_as_good_as_a_fine_search(kernel, degree, nam
 
 def test_the_search_reaches_the_nearest_neighbour_and_the_global_mean(rng):
     X = np.repeat(np.arange(30.0), 2)[:, None]
-    y = np.repeat(rng.normal(size=30), 2)
+    y = np.repeat(rng.normal(size=30), 2) + 1e-7 * rng.normal(size=60)  # replicates, not copies
     assert_allclose(KernelRegression().fit(X, y).predict(X), y, atol=1e-6)
     y = np.arange(60) % 2
     assert KernelRegression().fit(X, y).bandwidth_ > 58
@@ -117,47 +107,18 @@ def test_one_stray_row_does_not_set_the_bandwidth(rng, kernel):
     assert 0.005 < KernelRegression(kernel).fit(X, y).bandwidth_ < 0.15
 
 
-@pytest.fixture
-def small_limits(monkeypatch):
-    monkeypatch.setattr(bandwidth, "EXACT_ROWS", 400)
-    monkeypatch.setattr(bandwidth, "CHECK_PAIRS", 2 * 10**6)
-
-
-@pytest.mark.usefixtures("small_limits")
-@pytest.mark.parametrize("cycles", [2, 300])  # 400 rows cannot show 300 cycles
-def test_a_bandwidth_from_a_subset_suits_all_the_rows(rng, cycles):
-    X, y = wave(rng, 12_000, cycles=cycles)
+@pytest.mark.parametrize("cycles", [2, 300])
+def test_a_bandwidth_scored_on_some_rows_predicts_nearly_as_well_as_the_best(rng, cycles):
+    X, y = wave(rng, 14_000, cycles=cycles)
     grid = np.linspace(0, 1, 700)[:, None]
     truth = np.sin(2 * np.pi * cycles * grid[:, 0])
 
     def risk(h):
         return np.mean((KernelRegression(bandwidth=h).fit(X, y).predict(grid) - truth) ** 2)
 
-    assert risk("auto") < 1.6 * min(map(risk, np.geomspace(0.003, 0.1, 11) / cycles))
-
-
-@pytest.mark.usefixtures("small_limits")
-@pytest.mark.parametrize("seed", range(3))
-def test_a_subsets_bandwidth_is_scaled_by_the_fifth_root_of_its_share(seed):
-    rng = np.random.default_rng(seed)
-    X, y = wave(rng, 3200)
-    rows = bandwidth.leave_one_out_rows(X, y, 400)
-    on_subset = KernelRegression().fit(X[rows], y[rows]).bandwidth_
-    with_constant = np.column_stack([X, np.ones(3200)])
-    chosen = KernelRegression().fit(with_constant, y).bandwidth_
-    assert_allclose(chosen, on_subset / 8**0.2, rtol=0.05)
-    order = rng.permutation(3200)
-    assert KernelRegression().fit(with_constant[order], y[order]).bandwidth_ == chosen
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_poor_bandwidth_that_a_few_rows_only_suspect_is_replaced(seed):
-    X, y = wave(np.random.default_rng(seed), 1500)
-    model = KernelRegression().fit(X, y)
-    best, poor, checked = model.leave_one_out_error(
-        [model.bandwidth_, 0.08, bandwidth._check(model._smoother, 0.08, n_scored=150)]
-    )
-    assert checked < 1.05 * best < 1.1 * best < poor
+    noise = 0.3**2
+    best = min(map(risk, np.geomspace(0.003, 0.1, 11) / cycles))
+    assert risk("auto") + noise < 1.005 * (best + noise)
 
 
 @both_degrees
@@ -253,7 +214,7 @@ def test_a_float32_bandwidth_is_taken_quietly():
 def test_values_too_large_to_square_are_refused():
     model = KernelRegression().fit(*THREE)
     for use in (model.predict, model.weights, lambda X: model.fit(X, [1, 2])):
-        with pytest.raises(ValueError, match="would overflow"):
+        with pytest.raises(ValueError, match="Column x0 of X reaches"):
             use([[0], [-1e300]])
 
 
@@ -273,3 +234,22 @@ def test_memory_is_a_small_part_of_the_whole_weight_matrix(rng, degree):
     X, y = wave(rng, 4000, 2)
     model = KernelRegression(bandwidth=1, degree=degree).fit(X, y)
     assert peak_bytes(model.predict, X) < 8 * 4000**2 / 20
+
+
+@pytest.mark.parametrize("x", [2.5, 0.7])
+@pytest.mark.parametrize("other", [0.3, 0.1 + 0.2, 0.31])
+def test_a_column_that_varies_only_by_rounding_gets_no_slope(x, other):
+    X, y = np.column_stack([range(6), np.full(6, 0.3)]), [0, 2, 2, 3, 5, 5]
+    expected = KernelRegression(degree=1).fit(X, y).predict([[x, other]])
+    X[[1, 4], 1] = 0.1 + 0.2
+    assert_allclose(KernelRegression(degree=1).fit(X, y).predict([[x, other]]), expected)
+    assert x != 2.5 or expected.round(2) == 2.83
+
+
+@pytest.mark.parametrize("jitter", [1e-6, 0.01, 0.05])
+def test_a_local_line_does_not_follow_the_jitter_within_a_dose(jitter):
+    between = np.linspace(0, 6, 61)[:, None]
+    for rng in map(np.random.default_rng, range(20)):
+        x = rng.integers(7, size=70) + jitter * rng.normal(size=70)
+        y = np.sin(2 * x) + 0.2 * rng.normal(size=70)
+        assert abs(KernelRegression(degree=1).fit(x[:, None], y).predict(between)).max() < 5

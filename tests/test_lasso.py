@@ -105,6 +105,11 @@ def test_a_polynomial_whose_columns_are_dependent_to_rounding_converges(degree, 
     assert_optimal(model.coef_, X, y, model.lam_)
 
 
+def test_a_small_penalty_on_a_wide_table_takes_few_rounds(rng):
+    X, y = rng.normal(size=(100, 1000)), rng.normal(size=100)
+    assert_optimal(Lasso(1e-3, max_iter=20).fit(X, y).coef_, X, y, 1e-3)
+
+
 def test_tied_binary_columns_do_not_make_it_cycle(rng):
     for _ in range(30):
         X, y = rng.integers(2, size=(6, 40)).astype(float), rng.integers(3, size=6).astype(float)
@@ -134,7 +139,7 @@ def test_lam_max_is_where_the_first_column_enters(rng):
 
 
 def test_stopping_short_warns_and_the_gap_still_bounds_the_loss(rng):
-    X, y = rng.normal(size=(60, 30)) + rng.normal(size=(60, 1)), rng.normal(size=60)
+    X, y = rng.normal(size=(90, 80)) + rng.normal(size=(90, 1)), rng.normal(size=90)
     with pytest.warns(ConvergenceWarning, match="max_iter"):
         rough = Lasso(1.0, max_iter=2).fit(X, y)
     best = objective(Lasso(1.0).fit(X, y).coef_, X, y, 1.0)
@@ -181,7 +186,7 @@ def test_the_bound_of_a_penalised_fit_gives_that_fit_back(kind, rng):
 @pytest.mark.parametrize("offset", [0, 1.7e9])
 def test_a_binding_bound_is_spent_on_nearly_dependent_columns(offset, rng):
     binding = 0
-    for exponent in np.repeat([6, 8, 9, 10, 11, 12], 5):
+    for exponent in np.repeat([5, 6, 8, 9, 10, 11, 12], 5):
         X = rng.normal(size=(30, 3)) @ rng.normal(size=(3, 40))
         X += 10.0**-exponent * rng.normal(size=X.shape) + offset * rng.integers(2, size=40)
         y = rng.normal(size=30)

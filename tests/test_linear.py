@@ -12,7 +12,7 @@ from scipy import optimize, stats
 from benchmarks import nist
 from mlbook_lib import LinearRegression, linear
 from mlbook_lib.datasets import load_xy
-from mlbook_lib.factor import project
+from mlbook_lib.linalg import factorise
 
 
 @pytest.fixture
@@ -216,7 +216,7 @@ def test_a_copy_rounded_by_its_offset_does_not_steal_a_tiny_columns_slope(seed):
 
 
 def test_the_mean_of_a_long_column_keeps_all_its_digits():
-    centre = project(np.full((600_000, 2), 0.1), np.zeros(600_000)).basis.centre
+    centre = factorise(np.full((600_000, 2), 0.1), np.zeros(600_000)).x_mean
     assert_allclose(centre, 0.1, rtol=1e-15)
 
 

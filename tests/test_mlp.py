@@ -10,8 +10,7 @@ from sklearn.model_selection import train_test_split
 
 from mlbook_lib import MLPClassifier, MLPRegressor, mlp
 from mlbook_lib.datasets import load_xy
-from mlbook_lib.mlp.scaling import Scale
-from mlbook_lib.mlp.training import hold_out
+from mlbook_lib.mlp.training import Scale, hold_out
 from mlbook_lib.optimize import DivergenceError
 
 from .memory import peak_bytes
@@ -73,15 +72,6 @@ def test_initial_weights_have_variance_gain_over_inputs(name, gain, rng):
     assert not b.any()
 
 
-def test_the_constructed_network_joins_the_points(rng):
-    knots, values = np.sort(rng.normal(size=8)), rng.normal(size=8)
-    x = np.linspace(knots[0], knots[-1], 100)
-    F = mlp.outputs(mlp.interpolating_network(knots, values), x[:, None], RELU)
-    assert_allclose(F[:, 0], np.interp(x, knots, values), atol=1e-10)
-    with pytest.raises(ValueError, match="increasing"):
-        mlp.interpolating_network(knots[::-1], values)
-
-
 def test_without_hidden_layers_it_is_ridge_with_the_same_lambda(rng):
     X = rng.normal(size=(40, 3))
     X = (X - X.mean(axis=0)) / X.std(axis=0)
@@ -141,8 +131,10 @@ def test_early_stopping_restores_the_best_weights(rng):
     model = MLPRegressor(patience=50, tol=0, random_state=0).fit(X, y)
     held, curve = model.held_out_, model.validation_curve_
     assert held.sum() == 20
-    assert model.best_epoch_ == np.argmin(curve) + 1 == len(curve) - 50
-    assert_allclose(np.mean((model.predict(X[held]) - y[held]) ** 2) / y.var(), min(curve))
+    watched = np.maximum(curve, np.divide(model.loss_curve_, 2))
+    assert model.best_epoch_ == watched.argmin() + 1 == len(curve) - 50
+    error = np.mean((model.predict(X[held]) - y[held]) ** 2) / y.var()
+    assert_allclose(error, curve[model.best_epoch_ - 1])
 
 
 def test_held_out_rows_are_not_trained_on(rng):
@@ -198,12 +190,28 @@ def test_early_stopping_with_no_row_to_spare_is_refused():
         MLPRegressor(early_stopping=True).fit(LINE[:3], LINE[:3, 0])
 
 
-@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+@pytest.mark.parametrize("unit", [1e-99, 1, 1e99])
 def test_scaling_gives_mean_zero_and_variance_one(unit, rng):
     X = rng.exponential(size=(30, 2))
-    scale = Scale.of(X * unit)
+    scale = Scale(X * unit)
     assert_allclose(scale.standardise(X * unit), (X - X.mean(axis=0)) / X.std(axis=0))
-    assert_allclose(scale.restore(scale.standardise(X * unit)), X * unit)
+
+
+@pytest.mark.parametrize("seed", [1, 9, 17, 29])
+def test_held_out_rows_that_miss_every_large_target_do_not_stop_training(seed):
+    x = np.arange(50)[:, None]
+    y = 100.0 * (x[:, 0] >= 46)
+    model = MLPRegressor(random_state=seed).fit(x, y)
+    assert not y[model.held_out_].any()
+    assert model.score(x, y) > 0.5
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("wild", [[1e6], [1e4], [1e12], [99_999] * 30])
+def test_wild_values_do_not_hide_the_others(wild, seed):
+    x = np.append(np.arange(1.0, 100), wild)[:, None]
+    model = MLPClassifier(random_state=seed).fit(x, x[:, 0] > 50)
+    assert model.score(x[:99], x[:99, 0] > 50) > 0.9
 
 
 def test_a_column_that_was_constant_is_ignored():

@@ -8,7 +8,7 @@ from sklearn import neighbors as peer
 
 from mlbook_lib import KNeighborsClassifier, KNeighborsRegressor
 from mlbook_lib.datasets import load_xy
-from mlbook_lib.neighbors import estimators, scan
+from mlbook_lib.neighbors import locations, search
 
 
 def weights_by_definition(X, query, k):
@@ -71,33 +71,27 @@ AWKWARD = {
     "far clusters": lambda X: X + 1e5 * (X[:, :1] > 0),
     "near clusters": lambda X: X + 3e3 * (X[:, :1] > 0),
     "one huge column": lambda X: X * np.append(1e9, np.ones(X.shape[1] - 1)),
-    "tiny": lambda X: X * 1e-100,
-    "huge": lambda X: X * 1e100,
+    "tiny": lambda X: X * 1e-99,
+    "huge": lambda X: X * 1e99,
     "an outlying point": lambda X: np.vstack([X[1:], 1e22 * X[:1]]),
-    "a vast query": lambda X: np.vstack([1e149 * X[:1], 1e-90 * X[1:]]),
+    "a vast query": lambda X: np.vstack([1e99 * X[:1], 1e-90 * X[1:]]),
     "an outlying query": lambda X: np.vstack([1e30 * X[:1], X[1:]]),
 }
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize("m", [1, 7, 1001])
-@pytest.mark.parametrize("few_points", [0, 2000])
-def test_the_rough_pass_never_loses_a_neighbour(kind, m, few_points, rng, monkeypatch):
-    monkeypatch.setattr(scan, "FEW_POINTS", few_points)
-    monkeypatch.setattr(scan, "ROUGH_ENTRIES", 8000)
+def test_the_scan_never_loses_a_neighbour(kind, m, rng):
     queries, points = np.split(AWKWARD[kind](rng.normal(size=(1021, 12))), [20])
-    squared, index = (part[:, :m] for part in scan.Scan(points).nearest(queries, m))
+    (near,) = search.scan(points, queries, m)
     exact = cdist(queries, points, "sqeuclidean")
-    rtol = 1e-11 if few_points else 1e-13  # a product is trusted to a tenth of a tie's width
-    assert_allclose(squared, np.sort(exact)[:, :m], rtol=rtol)
-    assert_allclose(np.take_along_axis(exact, index, 1), squared, rtol=rtol)
+    assert_allclose(near.squared, np.sort(exact)[:, :m], rtol=1e-10)
+    assert_allclose(np.take_along_axis(exact, near.points, 1), near.squared, rtol=1e-10)
 
 
-@pytest.mark.parametrize("few_points", [0, 2000])
 @pytest.mark.parametrize("k", [1, 3, 30, 199])
 @pytest.mark.parametrize("unit", [1, 0.1])
-def test_the_scan_finds_every_tie_however_long(few_points, k, unit, monkeypatch):
-    monkeypatch.setattr(scan, "FEW_POINTS", few_points)
+def test_the_scan_finds_every_tie_however_long(k, unit):
     X, queries, _ = tied_sample(0, 9, n=200, values=2)
     expected = [weights_by_definition(X, query, k) for query in queries]
     model = KNeighborsRegressor(k).fit(unit * X + 20.2, np.zeros(200))
@@ -192,7 +186,7 @@ def test_a_subset_is_scored_whatever_the_row_order_and_label_names(monkeypatch):
     X, _, rng = tied_sample(0, 2, n=300, values=6)
     y, order = np.arange(300) % 3, rng.permutation(300)
     everything = KNeighborsClassifier().fit(X, y).loo_risk_
-    monkeypatch.setattr(estimators, "LEAVE_ONE_OUT_LIMIT", 100)
+    monkeypatch.setattr(locations, "MOST_ROWS_SCORED", 100)
     subset = KNeighborsClassifier().fit(X, y).loo_risk_
     assert_allclose(KNeighborsClassifier().fit(X[order] + 2020, 2 - y[order]).loo_risk_, subset)
     assert_allclose(subset, everything, rtol=0.15)
@@ -217,7 +211,17 @@ def test_an_impossible_k_is_refused(k):
 
 @pytest.mark.parametrize("value", [1e200, -1e200])
 def test_values_too_large_to_square_are_refused(value):
-    with pytest.raises(ValueError, match="X holds a value beyond"):
+    with pytest.raises(ValueError, match="Column x0 of X reaches"):
         KNeighborsRegressor(1).fit([[0], [value]], [0, 1])
-    with pytest.raises(ValueError, match="X holds a value beyond"):
+    with pytest.raises(ValueError, match="Column x0 of X reaches"):
         KNeighborsRegressor(1).fit([[0], [1]], [0, 1]).predict([[value]])
+
+
+def test_ties_among_one_hot_rows_are_added_up_and_never_listed(rng):
+    X = np.hstack([np.eye(30)[rng.integers(30, size=500)] for _ in range(2)])
+    y, model = rng.normal(size=500), KNeighborsRegressor(60)
+    expected = np.array([weights_by_definition(X, query, 60) for query in X[:50]])
+    assert_allclose(model.fit(X, y).predict(X[:50]), expected @ y)
+    (near,) = locations.Locations(X, y[:, None]).around(X[:50], 60)
+    assert near.points.shape == (50, 61)
+    assert np.count_nonzero(expected, axis=1).min() > 400

@@ -24,7 +24,6 @@ from mlbook_lib.optimize import (
     numerical_gradient,
     require_progress,
 )
-from mlbook_lib.optimize.steps import FadingSum
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(60, 3)) * [1, 2, 0.5]
@@ -106,14 +105,6 @@ def test_adam_divides_one_weighted_mean_by_the_root_of_another():
 def test_momentum_decays_its_rate_and_not_its_velocity():
     steps = steps_of(Momentum(1.0, decay=1.0, beta=0.5), np.ones((3, 1)))
     assert_allclose(steps[:, 0], [1, 1.5 / 2, 1.75 / 3])
-
-
-def test_a_fading_sum_reaches_zero_and_does_not_stick_at_a_subnormal_number():
-    fading = FadingSum(0.9, 1)
-    fading.add(np.ones(1))
-    totals = np.array([fading.add(np.zeros(1))[0] for _ in range(8000)])
-    assert totals[totals > 0].min() > np.finfo(float).tiny
-    assert_allclose(totals[:4000], 0.9 ** np.arange(1, 4001))
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -84,3 +84,12 @@ def test_a_bad_sample_is_refused_by_name(bad):
 def test_a_bad_setting_is_refused_by_name(setting, value):
     with pytest.raises(ValueError, match=setting):
         permutation_test(A, B, **{setting: value})
+
+
+@pytest.mark.parametrize("statistic", [np.ptp, np.std, np.mean, np.median, np.max])
+@pytest.mark.parametrize(("shift", "scale"), [(51, 1e-5), (1.7e9, 0.1), (0, 0.1), (-273.15, 1e-7)])
+def test_an_offset_splits_no_tie_whatever_the_statistic(statistic, shift, scale):
+    a, b = np.array([0, 3, 3, 6, 6]), np.array([1, 2, 2, 2])
+    expected = permutation_test(a, b, statistic).p_value
+    assert permutation_test(shift + scale * a, shift + scale * b, statistic).p_value == expected
+    assert statistic is not np.ptp or expected == pytest.approx(7 / 126)

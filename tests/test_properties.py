@@ -269,32 +269,33 @@ def test_a_refit_keeps_nothing_of_the_last_fit(case):
 
 
 @over()
-@pytest.mark.parametrize("argument", ["X", "y"])
-def test_data_too_small_to_square_are_fitted_or_refused(case, argument):
-    X, y, queries = sample(case)
-    tiny = 2.0**-600
-    x_unit, y_unit = (tiny, 1) if argument == "X" or case.classifies else (1, tiny)
-    squares_x = case.units == "none" and case.name != "LogisticRegression"
-    if squares_x or (y_unit != 1 and case.units == "exact"):
-        with pytest.raises(ValueError, match=r"^[Xy] .* units\.$"):
-            case.make().fit(X * x_unit, y * y_unit)
-    else:  # beside a penalty, such columns count for nothing
-        weight = case.units != "none"
-        expected = answers(case, X * weight, y, queries * weight)
-        assert_same(answers(case, X * x_unit, y * y_unit, queries * x_unit) / y_unit, expected)
-
-
-@over(lambda case: case.units == "none")
-@pytest.mark.parametrize("size", [1e-160, 1e-170, 1e-300])
-def test_one_column_too_small_to_square_counts_for_nothing(case, size):
-    X, y, queries = sample(case)
-    faint, absent = (answers(case, X * [1, 1, s], y, queries * [1, 1, s]) for s in (size, 0))
-    assert_same(faint, absent)
+@pytest.mark.parametrize("size", [1e-110, 1e-300, 1e110])
+def test_a_column_too_small_or_too_large_to_square_is_refused_by_name(case, size):
+    X, y, _ = sample(case)
+    with pytest.raises(ValueError, match=r"^Column c of X .* units\.$"):
+        case.make().fit(pd.DataFrame(X * [1, 1, size], columns=["a", "b", "c"]), y)
+    if not case.classifies:
+        with pytest.raises(ValueError, match=r"^y .* units\.$"):
+            case.make().fit(X, y * size)
 
 
 @over()
-def test_reordered_columns_are_refused(case):
+@pytest.mark.parametrize("unit", [2.0**-320, 2.0**320])
+def test_data_just_inside_those_limits_are_fitted(case, unit):
+    X, y, queries = sample(case)
+    y_unit = 1 if case.classifies else unit
+    answer = answers(case, X * unit, y * y_unit, queries * unit) / y_unit
+    assert np.isfinite(answer).all()
+    if case.label not in ("fixed", "penalised"):  # a given penalty has units of its own
+        assert_same(answer, answers(case, X, y, queries))
+
+
+@over()
+@pytest.mark.parametrize("names", [["a", "b", "c"], [0, 1, 2], [2019, 2020, 2021], [0.5, 1, 2]])
+def test_reordered_columns_are_refused(case, names):
     X, y, _ = sample(case)
-    table = pd.DataFrame(X, columns=["a", "b", "c"])
+    table = pd.DataFrame(X, columns=names)
+    model = case.make().fit(table, y)
+    assert_array_equal(output(model, table), answers(case, table.to_numpy(), y, table.to_numpy()))
     with pytest.raises(ValueError, match="same order"):
-        case.make().fit(table, y).predict(table[["b", "a", "c"]])
+        model.predict(table.iloc[:, [1, 0, 2]])

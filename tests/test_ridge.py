@@ -41,7 +41,7 @@ def test_slopes_match_exact_arithmetic(kind, lam, rng):
 def test_leave_one_out_shortcut_equals_refitting(kind, rng):
     X = AWKWARD[kind](rng)
     y, lams = rng.normal(size=len(X)), np.array([1e-9, 30.0])
-    for lam, shortcut in zip(lams, leave_one_out_error(decompose(X, y), lams), strict=True):
+    for lam, shortcut in zip(lams, leave_one_out_error(X, y, decompose(X, y), lams), strict=True):
         fits = [exact_ridge(np.delete(X, i, 0), np.delete(y, i), lam) for i in range(len(y))]
         held_out = np.array([b + x @ w for x, (b, w) in zip(rational(X), fits, strict=True)], float)
         assert shortcut == pytest.approx(np.mean((held_out - y) ** 2), rel=1e-6)
@@ -54,7 +54,7 @@ def test_it_agrees_with_scikit_learn_on_well_scaled_data(shape, rng):
     ours, peer = Ridge(7.0).fit(X, y), linear_model.Ridge(7.0).fit(X, y)
     assert_allclose(ours.predict(X), peer.predict(X), atol=1e-10)
     peer = linear_model.RidgeCV([7.0]).fit(X, y)
-    assert_allclose(leave_one_out_error(decompose(X, y), np.array([7.0])), -peer.best_score_)
+    assert_allclose(leave_one_out_error(X, y, decompose(X, y), np.array([7.0])), -peer.best_score_)
 
 
 def test_auto_is_as_good_as_a_far_finer_grid(rng):
@@ -122,5 +122,5 @@ def test_an_impossible_bound_is_refused(bound):
 
 @pytest.mark.parametrize("lam", [1.0, "auto"])
 def test_values_too_large_to_square_are_refused(lam):
-    with pytest.raises(ValueError, match="larger units"):
+    with pytest.raises(ValueError, match=r"Column x0 of X reaches 3e\+200"):
         Ridge(lam).fit([[0], [1e200], [3e200]], [0, 1, 2])

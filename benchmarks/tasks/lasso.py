@@ -10,7 +10,7 @@ from sklearn.model_selection import KFold
 from mlbook_lib import Lasso, lasso_path
 from mlbook_lib.arrays import Matrix, Vector
 from mlbook_lib.lasso import lam_max, lasso_objective
-from mlbook_lib.ridge import centre
+from mlbook_lib.linalg import centred
 
 from ..harness import Race, Row
 from ..inputs import linear_data, real_data
@@ -18,7 +18,7 @@ from ..r_peers import glmnet
 
 
 def path(X: Matrix, y: Vector) -> Race:
-    X, y, _ = centre(X, y)  # the peer fits no intercept
+    X, y = centred(X), centred(y)  # the peer fits no intercept
     lams = lam_max(X, y) * np.geomspace(1, 1e-3, 100)
 
     def peer() -> Matrix:
@@ -33,7 +33,7 @@ def path(X: Matrix, y: Vector) -> Race:
 
 
 def one_penalty(X: Matrix, y: Vector) -> Race:
-    rows, target, _ = centre(X, y)
+    rows, target = centred(X), centred(y)
     lam = lam_max(rows, target) / 100
 
     def assert_as_good(*models: Any) -> None:

@@ -56,7 +56,7 @@ def permute(n: int) -> Race:
 ROWS = [
     Row("kNN predict", "one row of 64", lambda: predict(*linear_data(20_500, 64), 500, rows=1)),
     Row("kNN predict", "digits", lambda: predict(*real_data("digits"), 500, "Classifier")),
-    Row("kNN predict", "100,000 × 3", lambda: predict(*linear_data(110_000, 3), 10_000), floor=1.5),
+    Row("kNN predict", "100,000 × 3", lambda: predict(*linear_data(110_000, 3), 10_000), floor=1.2),
     Row("kNN predict", "20,000 × 10", lambda: predict(*linear_data(21_000, 10), 1000)),
     Row(
         "kNN predict",

@@ -17,9 +17,13 @@ def say(markdown: str) -> None:
     display({"text/markdown": inspect.cleandoc(markdown)}, raw=True)
 
 
-def listing(*functions: Callable[..., Any]) -> None:
-    """Output the functions' source as it stands in the library, less the reference sections."""
+def listing(*functions: Callable[..., Any], folded: str = "") -> None:
+    """Output the functions' source as it stands in the library, less the reference sections.
+
+    Helpers that a first reading can pass over are `folded` away under that title.
+    """
     sources = [textwrap.dedent(inspect.getsource(function)).rstrip() for function in functions]
     modules = ", ".join(dict.fromkeys(function.__module__ for function in functions))
     code = _REFERENCE_SECTIONS.sub("", "\n\n\n".join(sources))
-    say(f"```python\n# From {modules}\n{code}\n```")
+    block = f"```python\n# From {modules}\n{code}\n```"
+    say(f":::{{dropdown}} {folded}\n{block}\n:::" if folded else block)

@@ -9,8 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from sklearn.utils.validation import check_is_fitted
 
-from ..inputs import feature_names
-from ..validation import require_number
+from ..validation import feature_names, require_number
 from .style import CLASS_COLOURS, DATA, FIT, MUTED
 
 if TYPE_CHECKING:

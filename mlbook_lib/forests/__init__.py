@@ -4,11 +4,12 @@ from .estimators import RandomForestClassifier, RandomForestRegressor
 from .formulas import (
     Member,
     average,
+    balanced_error,
     bootstrap_repeats,
     grow_member,
     impurity_importance,
     out_of_bag_average,
-    permutation_damage,
+    permutation_importance,
 )
 
 __all__ = [
@@ -16,9 +17,10 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "average",
+    "balanced_error",
     "bootstrap_repeats",
     "grow_member",
     "impurity_importance",
     "out_of_bag_average",
-    "permutation_damage",
+    "permutation_importance",
 ]

@@ -1,66 +1,59 @@
 """What both kinds of forest share: checking the settings, and dealing the trees out to jobs."""
 
-import math
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from math import ceil, isqrt
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from ..arrays import Mask, Matrix, Vector
-from ..inputs import feature_names, query_data
-from ..trees.building import growth_rules
-from ..trees.growing import Training
+from ..arrays import Matrix, Vector
+from ..trees.growing import Rules, Training
 from ..trees.structure import Tree
-from ..validation import require_choice, require_number, require_seed
+from ..validation import (
+    feature_names,
+    query_data,
+    require_choice,
+    require_number,
+    require_seed,
+    tree_limits,
+)
 from .formulas import (
     Error,
     Member,
     average,
     grow_member,
     out_of_bag_average,
-    permutation_damage,
+    permutation_importance,
 )
 
-MAX_BYTES = 8 * 10**9
-BYTES_OF_BOOKKEEPING = 2000  # a tree's array headers and its random generator
-WALKS_WORTH_A_JOB = 250_000  # rows × trees; joblib takes about 10 ms to collect a job
+MAX_GIGABYTES = 4
 
 
+@dataclass(eq=False, repr=False)
 class Forest(BaseEstimator):
     """The settings and the trees of a forest. A subclass supplies the targets and `_error`."""
 
-    _error: Error
+    _error: ClassVar[Error]
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        max_features: int | float | str = "two_thirds",
-        draw: str = "split",
-        bootstrap: bool = True,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        n_jobs: int | None = None,
-        random_state: int | None = None,
-        progress: bool = False,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.draw = draw
-        self.bootstrap = bootstrap
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.progress = progress
+    n_estimators: int = 100
+    _: KW_ONLY
+    max_features: int | float | str = "two_thirds"
+    draw: str = "split"
+    bootstrap: bool = True
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    n_jobs: int | None = None
+    random_state: int | None = None
+    progress: bool = False
 
     @property
     def trees_(self) -> list[Tree]:
@@ -75,20 +68,21 @@ class Forest(BaseEstimator):
     def permutation_importance(self, random_state: int | None = 0) -> pd.DataFrame:
         """How much shuffling each feature raises a tree's out-of-bag error, on average.
 
-        The error is the error rate for classes, and the mean squared error for numbers. The
+        For numbers it is the mean squared error. For classes it is the share of a row's leaf that
+        belongs to other classes, averaged so that every class counts equally, however rare. The
         columns are `importance` and `std_err`. The latter reflects the finite number of trees,
         not the luck of the training sample.
         """
-        self._rows_with_votes()
+        self._require_rows_out_of_bag()
         require_seed(random_state)
         members = [member for member in self.members_ if member.out_of_bag.any()]
         streams = np.random.default_rng(random_state).spawn(len(members))
         jobs = (
-            partial(permutation_damage, member, self._X, self._y, self._error, rng)
+            partial(permutation_importance, member, self._X, self._y, type(self)._error, rng)
             for member, rng in zip(members, streams, strict=True)
         )
-        damage = pd.DataFrame(np.array(list(self._run(jobs))), columns=feature_names(self))
-        return pd.DataFrame({"importance": damage.mean(), "std_err": damage.sem()})
+        rises = pd.DataFrame(np.array(list(self._run(jobs))), columns=feature_names(self))
+        return pd.DataFrame({"importance": rises.mean(), "std_err": rises.sem()})
 
     def _check_settings(self) -> None:
         require_number("n_estimators", self.n_estimators, at_least=1, whole=True)
@@ -101,14 +95,15 @@ class Forest(BaseEstimator):
             raise ValueError("n_jobs must not be 0. Use None for one thread, or -1 for all cores.")
 
     def _grow(self, data: Training, X: Matrix, y: np.ndarray) -> Self:
+        """Grow the first tree, see that there is room for the rest, and grow those."""
         self._check_settings()
-        n_drawn = _feature_count(self.max_features, X.shape[1])
-        rules = growth_rules(n_drawn, self.max_depth, self.min_samples_leaf)
+        n_drawn = feature_count(self.max_features, X.shape[1])
+        rules = Rules(n_drawn, True, *tree_limits(self.max_depth, self.min_samples_leaf))
         grow = partial(grow_member, data, rules, self.bootstrap, self.draw)
         # Each tree has a stream of its own, so it does not matter which job grows it.
         seed = np.random.default_rng(self.random_state)
         first = grow(seed.spawn(1)[0])
-        _require_room(first, self.n_estimators)
+        require_room(first, self.n_estimators)
         rest = self._run(partial(grow, rng) for rng in seed.spawn(self.n_estimators - 1))
         if self.progress:
             rest = tqdm(rest, total=self.n_estimators, initial=1, unit="tree")
@@ -116,8 +111,8 @@ class Forest(BaseEstimator):
         self._X, self._y = np.array(X, order="C"), np.array(y)
         return self
 
-    @cached_property
     def _out_of_bag(self) -> Matrix:
+        check_is_fitted(self)
         return out_of_bag_average(self.members_, self._X)
 
     def _run(self, jobs: Iterable[Callable[[], Any]]) -> Iterable[Any]:
@@ -126,32 +121,21 @@ class Forest(BaseEstimator):
         return parallel(delayed(job)() for job in jobs)
 
     def _average(self, X: ArrayLike) -> Matrix:
-        rows = np.require(query_data(self, X), requirements=["C", "W"])
-        worthwhile = len(rows) * len(self.members_) // WALKS_WORTH_A_JOB
-        n_blocks = min(effective_n_jobs(self.n_jobs), worthwhile, len(rows))
-        if n_blocks < 2:
-            return average(self.trees_, rows)
-        jobs = (partial(average, self.trees_, block) for block in np.array_split(rows, n_blocks))
-        return np.concatenate(list(self._run(jobs)))
+        rows = np.require(query_data(self, X), requirements=["C", "W"])  # once, for all the trees
+        return average(self.trees_, rows)
 
-    def _rows_with_votes(self) -> Mask:
+    def _require_rows_out_of_bag(self) -> None:
         check_is_fitted(self)
-        voted = ~np.isnan(self._out_of_bag[:, 0])
-        if voted.sum() < 2:
+        if np.any([member.out_of_bag for member in self.members_], axis=0).sum() < 2:
             raise AttributeError(
                 "Out-of-bag scores and importances need rows that some tree did not see. "
                 "Fit with bootstrap=True, and with more trees or rows."
             )
-        return voted
 
 
-def _feature_count(max_features: Any, d: int) -> int:
-    named = {
-        "sqrt": math.isqrt(d),
-        "third": max(d // 3, 1),
-        "two_thirds": math.ceil(2 * d / 3),
-        "all": d,
-    }
+def feature_count(max_features: Any, d: int) -> int:
+    """How many of the d features to draw, given a count, a share or a name."""
+    named = {"sqrt": isqrt(d), "third": max(d // 3, 1), "two_thirds": ceil(2 * d / 3), "all": d}
     if isinstance(max_features, Integral):
         require_number("max_features", max_features, at_least=1, at_most=d, whole=True)
         return int(max_features)
@@ -162,10 +146,11 @@ def _feature_count(max_features: Any, d: int) -> int:
     return named[max_features]
 
 
-def _require_room(first: Member, n_trees: int) -> None:
-    size = BYTES_OF_BOOKKEEPING + sum(array.nbytes for array in (*first.tree, first.out_of_bag))
-    if size * int(n_trees) > MAX_BYTES:
+def require_room(first: Member, n_trees: int) -> None:
+    """Refuse a forest that would not fit in memory, judging by its first tree."""
+    one_tree = 2000 + sum(array.nbytes for array in (*first.tree, first.out_of_bag))  # with headers
+    if (gigabytes := one_tree * int(n_trees) / 1e9) > MAX_GIGABYTES:
         raise ValueError(
-            f"n_estimators={n_trees} would need about {size * int(n_trees) / 1e9:,.1f} GB, and the "
-            f"limit is {MAX_BYTES / 1e9:g} GB. Use fewer trees, or a larger min_samples_leaf."
+            f"n_estimators={n_trees} would need about {gigabytes:,.1f} GB, and the limit is "
+            f"{MAX_GIGABYTES} GB. Use fewer trees, or a larger min_samples_leaf: 10 takes a tenth."
         )

@@ -1,33 +1,35 @@
 """Random forests behind scikit-learn's interface."""
 
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
+from numpy.typing import ArrayLike
+from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
-from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Matrix, Vector
-from ..base import all_or_nothing
-from ..inputs import classification_data, regression_data
-from ..trees.building import CLASS_CRITERIA, class_training, numeric_training
-from ..validation import require_choice
-from .base import Forest
-from .formulas import (
-    error_rate,
-    squared_error,
+from ..base import Classifier, all_or_nothing, documented
+from ..trees.building import CLASS_CRITERIA, presort
+from ..validation import (
+    classification_data,
+    regression_data,
+    require_choice,
+    require_room_for_classes,
 )
+from .base import Forest
+from .formulas import balanced_error, squared_error
 
-_SHARED_DOC = """
+SETTINGS = """
     Parameters
     ----------
     n_estimators : int, default 100
-        The number of trees T. A forest that would need more than 8 GB is refused.
-    max_features : int, float, "sqrt", "third", "two_thirds" or "all", default "{default}"
+        The number of trees T. A forest that would need more than 4 GB is refused.
+    max_features : int, float, "sqrt", "third", "two_thirds" or "all"
         How many of the d features are drawn: a count, a share of d, ⌊√d⌋, ⌊d/3⌋ (at least one),
-        ⌈2d/3⌉, or all of them, which is bagging.
-    draw : {{"split", "tree"}}, default "split"
+        ⌈2d/3⌉, or all of them, which is bagging. The default is "two_thirds" for numbers, and
+        "sqrt" for classes.
+    draw : {"split", "tree"}, default "split"
         Whether to draw features afresh at each split, or once for each tree. At a split, more are
         drawn if none of the first can divide the node.
     bootstrap : bool, default True
@@ -37,7 +39,7 @@ _SHARED_DOC = """
     min_samples_leaf : int, default 1
         The fewest rows of the resample that a leaf may hold, counting repeats.
     n_jobs : int or None, default None
-        How many threads to use; −1 is one a core. `joblib.parallel_config` can make them
+        How many threads grow the trees; −1 is one a core. `joblib.parallel_config` can make them
         processes. The results are the same for any choice.
     random_state : int or None, default None
         The seed. With one seed, a smaller forest is the first trees of a larger one.
@@ -45,13 +47,15 @@ _SHARED_DOC = """
         Whether to show a progress bar."""
 
 
+@documented(SETTINGS)
 class RandomForestRegressor(RegressorMixin, Forest):
-    __doc__ = f"""The mean of regression trees, each grown on a resample with random features.
+    """The mean of regression trees, each grown on a resample with random features.
 
     It draws two thirds of the features, because with the customary third it can lose to a single
     tree when the noise is low and few features matter. The model keeps a copy of its training
     data, to compute importances on request.
-    {_SHARED_DOC.format(default="two_thirds")}
+
+    <settings>
 
     Attributes
     ----------
@@ -67,13 +71,14 @@ class RandomForestRegressor(RegressorMixin, Forest):
     >>> forest.oob_score_ > 0.9, forest.permutation_importance()["importance"].idxmax()
     (True, 'x1')
     """
-    _error = staticmethod(squared_error)
+
+    _error = squared_error
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the trees on the rows of X and their targets y."""
         X, y = regression_data(self, X, y)
-        return self._grow(numeric_training(X, y), X, y)
+        return self._grow(presort(X, y), X, y)
 
     def predict(self, X: ArrayLike) -> Vector:
         """The mean of the trees' predictions."""
@@ -82,22 +87,25 @@ class RandomForestRegressor(RegressorMixin, Forest):
     @property
     def oob_prediction_(self) -> Vector:
         """Each training row's prediction by the trees that never saw it; NaN if all did."""
-        check_is_fitted(self)
-        return self._out_of_bag[:, 0]
+        return self._out_of_bag()[:, 0]
 
     @property
     def oob_score_(self) -> float:
         """The R² of `oob_prediction_`, over the rows that have one."""
-        voted = self._rows_with_votes()
-        return float(r2_score(self._y[voted], self.oob_prediction_[voted]))
+        self._require_rows_out_of_bag()
+        voted = ~np.isnan(predicted := self.oob_prediction_)
+        return float(r2_score(self._y[voted], predicted[voted]))
 
 
-class RandomForestClassifier(ClassifierMixin, Forest):
-    __doc__ = f"""The mean class shares of trees, each grown on a resample with random features.
+@documented(SETTINGS)
+@dataclass(eq=False, repr=False, kw_only=True)
+class RandomForestClassifier(Classifier, Forest):
+    """The mean class shares of trees, each grown on a resample with random features.
 
     The model keeps a copy of its training data, to compute importances on request.
-    {_SHARED_DOC.format(default="sqrt")}
-    criterion : {{"gini", "entropy"}}, default "gini"
+
+    <settings>
+    criterion : {"gini", "entropy"}, default "gini"
         The impurity.
 
     Attributes
@@ -116,59 +124,32 @@ class RandomForestClassifier(ClassifierMixin, Forest):
     >>> forest.predict([[0.9, 0.1, 0.5, 0.5]]).tolist(), forest.oob_score_ > 0.85
     ([True], True)
     """
-    _error = staticmethod(error_rate)
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        max_features: int | float | str = "sqrt",
-        draw: str = "split",
-        bootstrap: bool = True,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        n_jobs: int | None = None,
-        random_state: int | None = None,
-        progress: bool = False,
-        criterion: str = "gini",
-    ) -> None:
-        super().__init__(
-            n_estimators,
-            max_features=max_features,
-            draw=draw,
-            bootstrap=bootstrap,
-            max_depth=max_depth,
-            min_samples_leaf=min_samples_leaf,
-            n_jobs=n_jobs,
-            random_state=random_state,
-            progress=progress,
-        )
-        self.criterion = criterion
+    _error = balanced_error
+
+    max_features: int | float | str = "sqrt"
+    criterion: str = "gini"
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the trees on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
         X, self.classes_, codes = classification_data(self, X, y)
-        return self._grow(class_training(X, codes, len(self.classes_), self.criterion), X, codes)
+        require_room_for_classes(len(X), len(self.classes_))
+        return self._grow(presort(X, codes, self.criterion), X, codes)
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The mean of the trees' class shares, in the order of `classes_`."""
         return self._average(X)
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The most probable class; in a tie, the one that sorts first."""
-        likeliest = np.argmax(self.predict_proba(X), axis=1)
-        return self.classes_[likeliest]
-
     @property
     def oob_proba_(self) -> Matrix:
         """Each training row's class shares from the trees that never saw it; NaN if all did."""
-        check_is_fitted(self)
-        return self._out_of_bag
+        return self._out_of_bag()
 
     @property
     def oob_score_(self) -> float:
         """The accuracy of `oob_proba_`, over the rows that have one."""
-        voted = self._rows_with_votes()
-        return 1 - error_rate(self.oob_proba_[voted], self._y[voted])
+        self._require_rows_out_of_bag()
+        voted = ~np.isnan(shares := self.oob_proba_).any(axis=1)
+        return float(np.mean(shares[voted].argmax(axis=1) == self._y[voted]))

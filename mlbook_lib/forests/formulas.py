@@ -29,42 +29,38 @@ def grow_member(
     data: Training, rules: Rules, bootstrap: bool, draw: str, rng: np.random.Generator
 ) -> Member:
     """One tree on a resample of the rows, with features drawn at each split or once for all."""
-    d, n = data.ranks.shape
+    d, n = data.columns.shape
     repeats = bootstrap_repeats(n, rng) if bootstrap else np.ones(n, np.intp)
-    features = rng.choice(d, rules.max_features, replace=False) if draw == "tree" else None
+    features = rng.choice(d, rules.max_features, replace=False) if draw == "tree" else np.arange(d)
     return Member(build_tree(data, rules, repeats, features, rng), out_of_bag=repeats == 0)
 
 
 def average(trees: Sequence[Tree], X: Matrix) -> Matrix:
     """(1/T) Σₜ fₜ(x) for each row x of X."""
-    total = trees[0].predict(X)
-    for tree in trees[1:]:
-        total += tree.predict(X)
-    return total / len(trees)
+    return np.asarray(sum(tree.predict(X) for tree in trees)) / len(trees)
 
 
 def out_of_bag_average(members: Sequence[Member], X: Matrix) -> Matrix:
     """Each training row's mean prediction by the trees that never saw it; NaN if all did."""
     total, voters = np.zeros((len(X), members[0].tree.value.shape[1])), np.zeros(len(X))
     for tree, out_of_bag in members:
-        rows = np.flatnonzero(out_of_bag)
-        total[rows] += tree.predict(X, rows)
+        total[out_of_bag] += tree.predict(X[out_of_bag])
         voters += out_of_bag
     return total / np.where(voters > 0, voters, np.nan)[:, None]
 
 
-def permutation_damage(
+def permutation_importance(
     member: Member, X: Matrix, y: np.ndarray, error: Error, rng: np.random.Generator
 ) -> Vector:
     """The rise in one tree's out-of-bag error when each feature in turn is shuffled."""
     tree, unseen, truth = member.tree, X[member.out_of_bag], y[member.out_of_bag]
-    intact, damage = error(tree.predict(unseen), truth), np.zeros(X.shape[1])
-    for j in np.unique(tree.feature[~tree.is_leaf]):  # an unused feature can do no damage
+    intact, rise = error(tree.predict(unseen), truth), np.zeros(X.shape[1])
+    for j in np.unique(tree.feature[~tree.is_leaf]):  # an unused feature cannot matter
         column = unseen[:, j].copy()
         unseen[:, j] = rng.permutation(column)
-        damage[j] = error(tree.predict(unseen), truth) - intact
+        rise[j] = error(tree.predict(unseen), truth) - intact
         unseen[:, j] = column
-    return damage
+    return rise
 
 
 def impurity_importance(trees: Sequence[Tree], d: int) -> Vector:
@@ -78,6 +74,7 @@ def squared_error(values: Matrix, y: np.ndarray) -> float:
     return float(np.mean((values[:, 0] - y) ** 2))
 
 
-def error_rate(shares: Matrix, codes: np.ndarray) -> float:
-    """The share of rows whose class is not the most probable one."""
-    return float(np.mean(shares.argmax(axis=1) != codes))
+def balanced_error(shares: Matrix, codes: np.ndarray) -> float:
+    """The share of a row's leaf in wrong classes, averaged within each class, then over them."""
+    wrong, sizes = 1 - shares[np.arange(len(codes)), codes], np.bincount(codes)
+    return float(np.sum(wrong / sizes[codes]) / np.count_nonzero(sizes))

@@ -1,89 +1,97 @@
-"""Applying the weights to training data, a block of queries at a time."""
+"""The two loops of kernel regression: predicting, and choosing the bandwidth by leave-one-out."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ..arrays import Indices, Matrix, Vector
 from ..distances import distance_blocks
-from ..gram import FAINT
-from .formulas import Kernel, local_linear_weights, nadaraya_watson_weights
-
-BLOCK_ENTRIES = 2**15  # small enough that a formula's temporary arrays stay in the cache
-QUERIES_PER_GROUP = 48  # or more, if the training rows are few
+from ..leave_one_out import copy_groups, rows_to_score
+from ..linalg import varies
+from .formulas import gaussian, local_linear_weights, nadaraya_watson_weights
 
 
-@dataclass(frozen=True)
 class Smoother:
-    """Training rows sorted along their widest column, y less its median, and how to weight them."""
+    """The training rows, and the rule that turns their distances from a query into weights."""
 
-    X: Matrix
-    y: Vector
-    level: float
-    order: Indices
-    spread: Vector
-    kernel: Kernel
-    degree: int
+    def __init__(
+        self, X: Matrix, y: Vector, kernel: Callable[[Matrix, float], Matrix], degree: int
+    ) -> None:
+        self.level = np.median(y)  # sums of large, nearly equal targets would lose digits
+        self.X, self.y, self.kernel = X.copy(), y - self.level, kernel
+        self.groups = copy_groups(X, y)
+        self.sloped = np.flatnonzero(varies(X) & (degree == 1))  # the columns that get a slope
 
-    @classmethod
-    def of(cls, X: Matrix, y: Vector, kernel: Kernel, degree: int) -> Self:
-        """Sort the rows fully, so that not even rounding depends on the order they came in."""
-        spread, level = np.ptp(X, axis=0), float(np.median(y))
-        order = np.lexsort((y, *X.T, X[:, spread.argmax()]))
-        rows = np.asfortranarray(X[order])
-        return cls(rows, y[order] - level, level, order, spread, kernel, degree)
+    def distances(
+        self, queries: Matrix, own: Indices | None = None
+    ) -> Iterator[tuple[slice, Matrix]]:
+        """Squared distances to the training rows, in blocks. A query's `own` group is left out."""
+        for block, squared in distance_blocks(queries, self.X, 2**16 // (1 + len(self.sloped))):
+            if own is not None:
+                squared[own[block, None] == self.groups] = np.inf
+            if self.kernel is gaussian:  # a common factor cancels, and the nearest row now scores 1
+                squared -= squared.min(axis=1, keepdims=True)
+            yield block, squared
 
-    def subset(self, rows: Indices) -> Self:
-        """The same smoother on some of the rows, which must be given in ascending order."""
-        return replace(self, X=self.X.T.take(rows, axis=1).T, y=self.y[rows])
+    def scores(self, queries: Matrix, squared: Matrix, h: float) -> Matrix:
+        """Each query's weights, up to a factor: the kernel's values, tilted for a local line."""
+        K = self.kernel(squared, h)
+        if not len(self.sloped):
+            return K
+        a = nadaraya_watson_weights(K)
+        return local_linear_weights(a, queries[:, self.sloped], self.X[:, self.sloped])
 
-    def distances(self, queries: Matrix) -> Iterator[tuple[slice, Matrix]]:
-        """Squared distances to the training rows, in blocks of a size that suits `weights`."""
-        copies = 1 + self.degree * (1 + self.X.shape[1] // 2)
-        return distance_blocks(queries, self.X, max(BLOCK_ENTRIES, 8 * len(self.X)) // copies)
-
-    def weights(self, queries: Matrix, squared: Matrix, h: float) -> Matrix:
-        """The weight that each query gives each training row, from their squared distances."""
-        a = nadaraya_watson_weights(self.kernel.values(squared, h))
-        if self.degree == 0:
-            return a
-        scale = np.minimum(h, np.where(self.spread > FAINT, self.spread, h))
-        return local_linear_weights(a, queries, self.X, scale)
+    def fitted(self, queries: Matrix, squared: Matrix, h: float) -> Vector:
+        """Σ Kᵢyᵢ / Σ Kᵢ, which is NaN for a query with no row in reach."""
+        K = self.scores(queries, squared, h)
+        return K @ self.y / np.where((total := K.sum(axis=1)) > 0, total, np.nan)
 
     def predict(self, queries: Matrix, h: float) -> Vector:
-        """Σ aᵢ(x) yᵢ at each query, skipping rows that are out of reach."""
+        """The fit at each query."""
         fitted = np.empty(len(queries))
-        size = max(QUERIES_PER_GROUP, 4 * BLOCK_ENTRIES // len(self.X))
-        for group in _close_groups(queries, np.arange(len(queries)), size):
-            near = queries[group]
-            close = self.subset(self._rows_in_reach(near, h))
-            for block, squared in close.distances(near):
-                fitted[group[block]] = close.weights(near[block], squared, h) @ close.y
+        for block, squared in self.distances(queries):
+            fitted[block] = self.fitted(queries[block], squared, h)
         return fitted + self.level
 
-    def _rows_in_reach(self, queries: Matrix, h: float) -> Indices:
-        """The rows in a box that holds all that the queries can reach, and at least one row."""
-        axis = self.spread.argmax()
-        along, reach = self.X[:, axis], self.kernel.reach * h
-        beside = np.searchsorted(along[:-1], queries[:, axis])
-        if self.kernel.has_tails:  # the nearest row is no further than the one beside the query
-            gap = np.linalg.norm(queries - self.X[beside], axis=1, keepdims=True)
-            reach = np.hypot(reach, 1.001 * gap)
-        low, high = (queries - reach).min(axis=0), (queries + reach).max(axis=0)
-        first = np.searchsorted(along, low[axis], side="left")
-        slab = self.X[first : np.searchsorted(along, high[axis], side="right")]
-        rows = first + np.flatnonzero(((low <= slab) & (slab <= high)).all(axis=1))
-        return rows if len(rows) else beside[:1]
+
+def leave_one_out_errors(smoother: Smoother, rows: Indices, bandwidths: Vector) -> Vector:
+    """For each bandwidth, the mean squared error of predicting each of the rows from the others."""
+    X, y, own = smoother.X, smoother.y, smoother.groups[rows]
+    fitted = np.empty((len(bandwidths), len(rows)))
+    for block, squared in smoother.distances(X[rows], own):
+        for k, h in enumerate(bandwidths):
+            fitted[k, block] = smoother.fitted(X[rows[block]], squared, h)
+    # A row with no other in reach is charged the error of guessing the others' mean. To skip it
+    # would reward small bandwidths, and to forbid it would let one stray row set the bandwidth.
+    copies = np.bincount(smoother.groups)[own]
+    guess = (y.sum() - copies * y[rows]) / (len(y) - copies)
+    return ((y[rows] - np.where(np.isnan(fitted), guess, fitted)) ** 2).mean(axis=1)
 
 
-def _close_groups(queries: Matrix, group: Indices, size: int) -> Iterator[Indices]:
-    """Halve a group of queries across its widest column, until no part has more than `size`."""
-    if len(group) <= size:
-        yield group
-        return
-    points = queries[group]
-    order = points[:, np.ptp(points, axis=0).argmax()].argsort()
-    for half in np.array_split(group[order], 2):
-        yield from _close_groups(queries, half, size)
+def choose_bandwidth(smoother: Smoother) -> float:
+    """Try a grid of bandwidths, then ever closer to the best so far, until within 5% of it."""
+    X, y = smoother.X, smoother.y
+    if not np.ptp(X, axis=0).any():
+        return 1.0  # the rows coincide, so every bandwidth gives the same fit
+    cost = 1 + len(smoother.sloped)  # of weighing one row
+    rows = rows_to_score(X, y, limit=max(3000, 10**8 // len(X)) // cost)
+    grid = candidate_bandwidths(X, y)
+    errors, step = leave_one_out_errors(smoother, rows, grid), grid[1] / grid[0]
+    while True:
+        # Of equally good bandwidths we take the widest, so that rounding breaks no tie.
+        best = grid[errors <= errors.min() * (1 + 1e-9) + 1e-14 * y.var()].max()
+        if step < 1.1:
+            return float(best)
+        step = np.sqrt(step)
+        trials = np.array([best / step, best * step])
+        grid = np.append(grid, trials)
+        errors = np.append(errors, leave_one_out_errors(smoother, rows, trials))
+
+
+def candidate_bandwidths(X: Matrix, y: Vector) -> Vector:
+    """Bandwidths about fourfold apart, from under the gap between rows to beyond the data."""
+    blocks = distance_blocks(X[rows_to_score(X, y, limit=100)], X)
+    gaps = np.sqrt(np.concatenate([np.where(D > 0, D, np.inf).min(axis=1) for _, D in blocks]))
+    high = 2 * np.linalg.norm(np.ptp(X, axis=0))
+    low = min(np.median(gaps), high) / 5
+    return np.geomspace(low, high, min(round(np.log2(high / low) / 2) + 1, 24))

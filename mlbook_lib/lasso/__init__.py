@@ -1,7 +1,7 @@
 """The lasso (chapter 3)."""
 
 from .estimator import Lasso, constrained_lasso, lasso_path
-from .formulas import duality_gap, lam_max, lasso_objective, soft_threshold, sweep
+from .solver import duality_gap, lam_max, lasso_objective, soft_threshold, sweep
 
 __all__ = [
     "Lasso",

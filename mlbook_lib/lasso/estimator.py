@@ -1,5 +1,6 @@
 """The lasso behind scikit-learn's interface, its path, and its constrained form."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -8,12 +9,13 @@ from sklearn.model_selection import KFold
 
 from ..arrays import Matrix
 from ..base import LinearModel, all_or_nothing
-from ..inputs import squarable_data
 from ..ridge import ConstrainedFit
-from ..validation import require_number
-from .problem import MAX_ITER, TOL, Problem, cross_validation_errors
+from ..validation import regression_data, require_number, require_rows_to_leave_out
+from .penalty import candidate_penalties, cross_validation_errors, penalty_for_bound
+from .solver import MAX_ITER, TOL, Solver
 
 
+@dataclass(eq=False, repr=False)
 class Lasso(LinearModel):
     """The lasso: minimise ‖Xw + b − y‖² + λ‖w‖₁.
 
@@ -31,9 +33,10 @@ class Lasso(LinearModel):
     n_folds : int, default 5
         The number of folds, or n if there are fewer rows.
     tol : float, default 1e-12
-        Stop when the duality gap is at most this share of the objective.
+        Stop when the duality gap is at most this share of the objective, or when rounding keeps
+        the objective from falling further.
     max_iter : int, default 1000
-        The most rounds for one λ. A round is a few sweeps, or a sweep and an exact solve.
+        The most rounds for one λ. A round admits up to 25 columns and takes an active-set step.
 
     Attributes
     ----------
@@ -57,19 +60,11 @@ class Lasso(LinearModel):
     array([1.8, 0. ])
     """
 
-    def __init__(
-        self,
-        lam: float | str = "auto",
-        random_state: int | None = 0,
-        n_folds: int = 5,
-        tol: float = TOL,
-        max_iter: int = MAX_ITER,
-    ) -> None:
-        self.lam = lam
-        self.random_state = random_state
-        self.n_folds = n_folds
-        self.tol = tol
-        self.max_iter = max_iter
+    lam: float | str = "auto"
+    random_state: int | None = 0
+    n_folds: int = 5
+    tol: float = TOL
+    max_iter: int = MAX_ITER
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -80,20 +75,17 @@ class Lasso(LinearModel):
         require_number("n_folds", self.n_folds, at_least=2, whole=True)
         require_number("tol", self.tol, above=0)
         require_number("max_iter", self.max_iter, at_least=1, whole=True)
-        X, y = squarable_data(self, X, y)
-        problem = Problem(X, y, self.tol, self.max_iter)
-        if self.lam != "auto":
-            self.lam_ = float(self.lam)
-        elif len(y) < 2:
-            raise ValueError('lam="auto" cannot cross-validate on 1 sample. Give lam a number.')
-        else:
+        X, y = regression_data(self, X, y)
+        solver = Solver(X, y, self.tol, self.max_iter)
+        if self.lam == "auto":
+            require_rows_to_leave_out(len(y))
             folds = KFold(min(self.n_folds, len(y)), shuffle=True, random_state=seed)
-            lams = self.lams_ = problem.candidate_penalties()
+            lams = self.lams_ = candidate_penalties(solver.X, solver.y)
             self.cv_errors_ = cross_validation_errors(X, y, lams, folds, self.tol, self.max_iter)
-            self.lam_ = float(lams[self.cv_errors_.argmin()])
-        path = problem.solve(np.array([self.lam_]))
-        self.coef_, self.gap_, self.n_iter_ = path.coef[0], float(path.gap[0]), int(path.rounds[0])
-        self.intercept_ = problem.means.intercept(self.coef_)
+        self.lam_ = float(lams[self.cv_errors_.argmin()] if self.lam == "auto" else self.lam)
+        self.coef_ = solver.path(np.array([self.lam_]))[0]
+        self.intercept_ = float(solver.y_mean - solver.x_mean @ self.coef_)
+        self.gap_, self.n_iter_ = solver.gap, solver.rounds
         return self
 
 
@@ -124,7 +116,7 @@ def lasso_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Matrix:
         raise ValueError(f"lams must be a list of one or more numbers; got {lams!r}.")
     for extreme in (penalties.min(), penalties.max()):
         require_number("Each of lams", extreme.item(), at_least=0)
-    return Problem(*squarable_data(Lasso(), X, y)).solve(penalties.astype(float)).coef
+    return Solver(*regression_data(Lasso(), X, y)).path(penalties.astype(float))
 
 
 def constrained_lasso(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFit:
@@ -149,6 +141,6 @@ def constrained_lasso(X: ArrayLike, y: ArrayLike, bound: float) -> ConstrainedFi
     [1.8 0. ] at lam = 4.0
     """
     require_number("bound", bound, at_least=0)
-    problem = Problem(*squarable_data(Lasso(), X, y))
-    lam, w = problem.penalty_for_bound(bound)
-    return ConstrainedFit(w, problem.means.intercept(w), lam)
+    solver = Solver(*regression_data(Lasso(), X, y))
+    lam, w = penalty_for_bound(solver, bound)
+    return ConstrainedFit(w, float(solver.y_mean - solver.x_mean @ w), lam)

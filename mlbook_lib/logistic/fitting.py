@@ -1,110 +1,102 @@
 """Climbing to the maximum of the likelihood, or to the news that there is none."""
 
-from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf
 
-from ..arrays import Matrix, Vector
+from ..arrays import Indices, Matrix, Vector
+from ..linalg import median_and_typical_distance, row_blocks
+from ..linear import lift
 from ..optimize import NewtonIterate, newton
-from .coasting import approach, solver
-from .objectives import Objective
+from ..optimize.second_order import Derivatives, TwiceDifferentiable
+from ..ridge import Spectrum
+from .formulas import (
+    gradient,
+    hessian,
+    log_likelihood,
+    softmax_gradient,
+    softmax_hessian,
+    softmax_log_likelihood,
+)
 
-CLOSE = 1e-6  # a loss per row still to be shed, below which the step is worth inspecting
-FLAT = 1e-13  # a loss per row still to be shed, below which rounding hides further progress
-ARRIVED = 1e-11  # a loss per row still to be shed, from which one Newton step usually settles
-STUCK = 1e-22  # a loss per row still to be shed, below which gradients are little but rounding
-SETTLED = 1e-4  # a step that moves no log-odds by more than this leaves an error near its square
-RUNAWAY = 0.5  # on separable data every step moves some log-odds by 1 or more (see chapter 5)
-CERTAIN = 300  # a class this far behind in log-odds no longer affects the arithmetic
-NO_CURVATURE = 2e-14  # per row, in whitened coordinates
-PILOT_STRIDE, PILOT_ROWS_PER_COEFFICIENT, PILOT_STEPS = 12, 20, 12
-WORTH_COASTING = 20  # from this many coefficients, a Hessian costs several gradients
-WORTH_PROVING = 150  # and from this many, more than the extra steps that do without it
-PROVED = 1e-12  # the most loss still to be shed, as a share of the penalty, that a proof may leave
-SLACK = 0.05  # the share of the first loss by which a cheap step may risk raising it
+Ending = Literal["maximum", "flat", "out of steps"]
 
 
-@dataclass(frozen=True)
-class Fit:
-    """Where the climb ended, and whether coefficients run away. No `steps`, no loss or Hessian."""
-
-    v: Vector
-    loss: float
-    hessian: Matrix
-    steps: int
-    converged: bool
-    runaway: bool = False
-    settled: bool = False  # this is proved to be the top, by a tiny last step or a duality gap
+def whiten(X: Matrix, svd: Spectrum) -> tuple[Matrix, Matrix]:
+    """Z = [1, X]A, whose columns are the ones and the singular directions of X; and A."""
+    (origin, _), axes = median_and_typical_distance(X), svd.V / svd.s
+    Z = np.ones((len(X), 1 + len(svd.s)), order="F")
+    for rows in row_blocks(*X.shape):
+        np.matmul(X[rows] - origin, axes, out=Z[rows, 1:])
+    return Z, np.block([[1.0, -origin @ axes], [np.zeros((len(axes), 1)), axes]])
 
 
-def maximise_likelihood(objective: Objective, max_steps: int, lam: float = 0.0) -> Fit:
-    """Minimise the objective. Given a `lam` with P ≥ λI on the slopes, cheap steps may suffice."""
-    Z, contrasts, counts = objective.Z, objective.contrasts, np.bincount(objective.codes)
-    p = counts / len(Z)
-    v = np.outer(np.log(p[1:] / p[0]), np.arange(Z.shape[1]) == 0).ravel()
-    loss, pilot = float(-counts @ np.log(p)), _pilot(objective)
-    # By convexity, a pilot that passes this test has at most twice the loss of intercepts alone.
-    if pilot and objective.gradient(pilot.v) @ (pilot.v - v) < loss:
-        v, solve = pilot.v, solver(PILOT_STRIDE * pilot.hessian[None], np.eye(1))
-    elif len(v) >= WORTH_COASTING:  # with intercepts alone all rows weigh the same
-        weights = (p * (1 - p))[: contrasts.shape[1], None, None]
-        solve = solver(weights * (Z.T @ Z) + 2 * objective.P, contrasts)
-    else:
-        return climb(objective, v, max_steps)
-    proving = lam > 0 and len(v) >= WORTH_PROVING
-    run = approach(objective, v, solve, SLACK * loss, firm=lam > 0)
-    for v, steepness in run:
-        if (remaining := steepness**2 / len(Z)) > ARRIVED:
+def two_class_objective(Z: Matrix, codes: Indices, penalty: Vector) -> TwiceDifferentiable:
+    """Σ penaltyⱼ vⱼ² − ℓ(v), with its gradient and Hessian, as Newton's method asks for them."""
+    P, y = np.diag(penalty), codes.astype(np.float64)
+
+    def derivatives(v: Vector) -> tuple[Vector, Matrix]:
+        g, H = 2 * P @ v, 2 * P
+        for rows in row_blocks(*Z.shape):  # a block stays in the processor's cache for both
+            g, H = g - gradient(v, Z[rows], y[rows]), H - hessian(v, Z[rows])
+        return g, H
+
+    return lambda v: (float(v @ P @ v - log_likelihood(v, Z, y)), lambda: derivatives(v))
+
+
+def class_columns(v: Vector, width: int) -> Matrix:
+    """A column of coefficients for each class: zeros for the first, and then the parts of v."""
+    return np.append(np.zeros(width), v).reshape(-1, width).T
+
+
+def softmax_objective(Z: Matrix, codes: Indices, penalty: Vector) -> TwiceDifferentiable:
+    """The same for C classes. Only differences of scores matter, so the first class's stay at 0."""
+    C, width = codes.max() + 1, Z.shape[1]
+    Y = np.asfortranarray(np.eye(C)[codes])
+    # Each class pays for its distance from the mean class, so that no label is special.
+    P = np.kron(np.eye(C - 1) - 1 / C, np.diag(penalty))
+
+    def derivatives(v: Vector) -> tuple[Vector, Matrix]:
+        W = class_columns(v, width)
+        g, H = softmax_gradient(W, Z, Y).T[1:], softmax_hessian(W, Z)[1:, :, 1:]
+        return 2 * P @ v - g.ravel(), 2 * P - H.reshape(P.shape)
+
+    def objective(v: Vector) -> tuple[float, Derivatives]:
+        fit = softmax_log_likelihood(class_columns(v, width), Z, Y)
+        return float(v @ P @ v - fit), lambda: derivatives(v)
+
+    return objective
+
+
+def maximise_likelihood(
+    Z: Matrix, codes: Indices, penalty: Vector, max_steps: int
+) -> tuple[NewtonIterate, int, Ending]:
+    """Take Newton steps until the scores stop moving, or until only the likelihood does."""
+    counts, (n, width) = np.bincount(codes), Z.shape
+    objective = (two_class_objective if len(counts) == 2 else softmax_objective)(Z, codes, penalty)
+    start = np.zeros((len(counts) - 1, width))
+    start[:, 0] = np.log(counts[1:] / counts[0])  # the best fit that has no slopes
+    move = np.inf
+    for steps, point in enumerate(islice(newton(objective, start.ravel()), max_steps), start=1):
+        if point.steepness > 1:  # the top is still far off
             continue
-        if proving and objective.is_within(PROVED * objective.penalty(v), v, lam):
-            return Fit(v, np.nan, np.empty((0, 0)), 0, converged=True, settled=True)
-        if not proving or remaining <= STUCK:
-            break
-    return climb(objective, v, max_steps)
+        last_move, move = move, abs(Z @ point.step.reshape(-1, width).T).max()
+        is_level = point.steepness**2 < 1e-13 * n  # twice the log-likelihood still to be gained
+        if move < 1e-4 or (is_level and move > last_move / 2):
+            # Where rounding has swallowed the curvature, a short step proves nothing.
+            _, singular = dpotrf(point.hessian)
+            return point, steps, "flat" if singular or move > 0.5 else "maximum"
+    return point, steps, "out of steps" if steps == max_steps else "flat"
 
 
-def climb(objective: Objective, v: Vector, max_steps: int, patient: bool = False) -> Fit:
-    """Take Newton steps until the log-odds stop moving or, unless `patient`, the loss does."""
-    Z, steps, movement = objective.Z, 0, np.inf
-    for point in islice(newton(objective, v), max_steps):
-        steps, remaining = steps + 1, point.steepness**2 / len(Z)
-        before, movement = movement, _movement(point, objective) if remaining <= CLOSE else np.inf
-        is_settling = movement < min(RUNAWAY, before / 2)
-        if movement <= SETTLED or (remaining <= FLAT and not is_settling and not patient):
-            break
-    else:  # a run that ends by itself, close to the end, has done all that rounding allows
-        if steps == max_steps or remaining > CLOSE or patient:
-            return Fit(point.w, point.value, point.hessian, steps, converged=False)
-    # Where rounding has swallowed the curvature in some direction, a short step proves nothing.
-    sizes = np.diag(point.hessian)
-    least = NO_CURVATURE * (sizes if patient else np.full(len(v), max(len(Z), sizes.max())))
-    runaway = movement >= RUNAWAY or dpotrf(point.hessian - np.diag(least))[1] > 0
-    v = point.w - point.step if movement < RUNAWAY else point.w
-    settled = movement <= SETTLED and not runaway
-    converged, runaway = (settled, False) if patient else (True, runaway)
-    return Fit(v, point.value, point.hessian, steps, converged, runaway, settled)
+def is_separable(X: Matrix, codes: Indices, max_steps: int) -> bool:
+    """Whether the run also ends flat on tamed rows. X must have independent columns.
 
-
-def _movement(point: NewtonIterate, objective: Objective) -> float:
-    """The most that the step changes any row's log-odds between two classes still in doubt."""
-    moves = objective.scores(point.step).T
-    if (largest := float(np.ptp(moves))) <= SETTLED:
-        return largest
-    scores = objective.scores(point.w).T
-    before, after = (s.max(axis=0) - s > CERTAIN for s in (scores, scores - moves))
-    moves[before & after] = np.nan
-    return float((np.fmax.reduce(moves) - np.fmin.reduce(moves)).max())
-
-
-def _pilot(objective: Objective) -> Fit | None:
-    """A sound fit to some of the rows, if the table is tall enough to give one."""
-    few, classes = slice(None, None, PILOT_STRIDE), objective.classes
-    Z, codes = objective.Z[few], objective.codes[few]
-    fewest = max(PILOT_ROWS_PER_COEFFICIENT * Z.shape[1] * (classes - 1), 1000)
-    if len(Z) < fewest or 0 in np.bincount(codes, minlength=classes):
-        return None
-    sample = Objective(np.asfortranarray(Z), codes, classes, objective.P / PILOT_STRIDE)
-    pilot = maximise_likelihood(sample, PILOT_STEPS)
-    return pilot if pilot.settled else None
+    A wild row can make the hill look flat. To shorten it leaves it on its side of every hyperplane.
+    """
+    median, typical = median_and_typical_distance(X)
+    rows = lift((X - median) / np.where(typical > 0, typical, 1.0))
+    Z, _ = np.linalg.qr(rows / abs(rows).max(axis=1, keepdims=True))
+    return maximise_likelihood(Z, codes, np.zeros(Z.shape[1]), max_steps)[2] != "maximum"

@@ -1,16 +1,9 @@
 """The multilayer perceptron (chapter 8)."""
 
-from .activations import (
-    ACTIVATIONS,
-    Activation,
-    relu,
-    relu_slope,
-    sigmoid_slope,
-    tanh_slope,
-)
-from .constructions import interpolating_network
 from .estimators import MLPClassifier, MLPRegressor
 from .formulas import (
+    ACTIVATIONS,
+    Activation,
     backward,
     cross_entropy,
     forward,
@@ -18,7 +11,11 @@ from .formulas import (
     loss_and_gradient,
     outputs,
     pack,
+    relu,
+    relu_slope,
+    sigmoid_slope,
     squared_error,
+    tanh_slope,
     unpack,
 )
 from .training import stop_early
@@ -32,7 +29,6 @@ __all__ = [
     "cross_entropy",
     "forward",
     "initial_layers",
-    "interpolating_network",
     "loss_and_gradient",
     "outputs",
     "pack",

@@ -1,9 +1,10 @@
 """The settings and the training that the classifier and the regressor share."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice, pairwise
 from math import ceil, inf
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,18 +12,12 @@ from sklearn.base import BaseEstimator
 from tqdm import tqdm
 
 from ..arrays import Indices, Mask, Matrix, Vector
-from ..inputs import query_data
 from ..optimize import Adam, epochs, require_progress, warn_stopped_short
-from ..validation import require_choice, require_number, require_seed
-from .activations import ACTIVATIONS
-from .formulas import Loss, loss_and_gradient, outputs, pack, unpack
-from .scaling import Scale
-from .training import hold_out, starting_layers, stop_early
+from ..validation import query_data, require_choice, require_number, require_seed
+from .formulas import ACTIVATIONS, Loss, loss_and_gradient, outputs, pack, unpack
+from .training import Scale, hold_out, starting_layers, stop_early
 
-MAX_NUMBERS = 20_000_000  # training keeps about eight copies of each: 1.3 GB
-FEWEST_ROWS_TO_HOLD_OUT = 20
-PATIENT_EPOCHS, PATIENT_STEPS = 10, 400
-BLOW_UP = 100  # an epoch whose loss rises by this many times the first has diverged
+MAX_NUMBERS = 20_000_000  # training keeps about ten copies of each: 1.6 GB
 
 SETTINGS = """
     Parameters
@@ -42,10 +37,10 @@ SETTINGS = """
     max_epochs : int, default 5000
         The most passes over the rows. Reaching it before the loss levels off gives a warning.
     early_stopping : bool or "auto", default "auto"
-        Whether to hold rows out, watch their loss, and keep the weights of the best epoch.
-        Otherwise the training loss is watched, and the last weights are kept. "auto" holds rows
-        out if there are 20 or more. With fewer, only `lam` keeps the network from fitting the
-        noise, so on noisy data raise it.
+        Whether to hold rows out, watch their loss (or half the training loss, if that is more), and
+        keep the weights of the best epoch. Otherwise the training loss is watched, and the last
+        weights are kept. "auto" holds rows out if there are 20 or more. With fewer, only `lam`
+        keeps the network from fitting the noise, so on noisy data raise it.
     validation_fraction : float, default 0.2
         The share of the rows, or of each class, to hold out.
     patience : int, "auto" or None, default "auto"
@@ -61,7 +56,8 @@ SETTINGS = """
     Attributes
     ----------
     layers_ : list of (W, b)
-        The weights and biases. They act on standardised columns.
+        The weights and biases. They act on standardised columns. A column whose standard deviation
+        is over ten times its typical distance from the median first goes through asinh.
     loss_curve_ : list of float
         Each epoch's mean training loss, with the penalty.
     validation_curve_ : list of float
@@ -75,101 +71,84 @@ SETTINGS = """
 """
 
 
+@dataclass(eq=False, repr=False)
 class Network(BaseEstimator):
     """A multilayer perceptron on standardised columns, trained by Adam."""
 
-    _auto_lam = 0.0
+    _loss: ClassVar[Loss]
+    _auto_lam: ClassVar[float]
 
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] = (100,),
-        activation: str = "relu",
-        *,
-        lam: float | str = "auto",
-        learning_rate: float | str = "auto",
-        decay: float = 0.001,
-        batch_size: int = 128,
-        max_epochs: int = 5000,
-        early_stopping: bool | str = "auto",
-        validation_fraction: float = 0.2,
-        patience: int | str | None = "auto",
-        tol: float = 0.001,
-        progress: bool = False,
-        random_state: int | None = None,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.lam = lam
-        self.learning_rate = learning_rate
-        self.decay = decay
-        self.batch_size = batch_size
-        self.max_epochs = max_epochs
-        self.early_stopping = early_stopping
-        self.validation_fraction = validation_fraction
-        self.patience = patience
-        self.tol = tol
-        self.progress = progress
-        self.random_state = random_state
+    hidden_layer_sizes: int | Sequence[int] = (100,)
+    activation: str = "relu"
+    _: KW_ONLY
+    lam: float | str = "auto"
+    learning_rate: float | str = "auto"
+    decay: float = 0.001
+    batch_size: int = 128
+    max_epochs: int = 5000
+    early_stopping: bool | str = "auto"
+    validation_fraction: float = 0.2
+    patience: int | str | None = "auto"
+    tol: float = 0.001
+    progress: bool = False
+    random_state: int | None = None
 
-    def _train(self, X: Matrix, y: NDArray[Any], loss: Loss, width: int, groups: Indices) -> None:
-        """Fit `width` outputs to y, holding out the same share of each group."""
+    def _train(self, X: Matrix, y: NDArray[Any], width: int, groups: Indices) -> None:
+        """Start the weights, hold rows out, and run epochs until the loss stops falling."""
         self._check_settings()
         sizes = self._sizes(len(X), X.shape[1], width)
-        activation, rng = ACTIVATIONS[self.activation], np.random.default_rng(self.random_state)
-        w = pack(starting_layers(sizes, activation, rng))
-        layers = unpack(w, sizes)
-        held = self._rows_to_hold_out(groups, rng)
-        scale, training = Scale.of(X), np.flatnonzero(~held)
-        X, n = scale.standardise(X), len(training)
-        X_held, y_held = X[held], y[held]
-        penalty = (self._auto_lam if isinstance(self.lam, str) else self.lam) / n
+        self._activation, self._scale = ACTIVATIONS[self.activation], Scale(X)
+        rng = np.random.default_rng(self.random_state)
+        w = pack(starting_layers(sizes, self._activation, rng))
+        self.layers_, self.held_out_ = unpack(w, sizes), self._rows_to_hold_out(groups, rng)
         rate = self.learning_rate
-        rate = min(0.01, 1 / max(sizes[:-1])) if isinstance(rate, str) else rate
-        loss_curve: list[float] = []
-        validation_curve: list[float] = []
+        self.learning_rate_ = min(0.01, 1 / max(sizes[:-1])) if isinstance(rate, str) else rate
 
-        def objective(_: Vector, batch: Indices) -> tuple[float, Vector]:
-            rows = training[batch]
-            return loss_and_gradient(layers, X.take(rows, 0), y[rows], activation, loss, penalty)
-
-        @np.errstate(over="ignore", invalid="ignore")
-        def first_batch_loss() -> float:
-            return objective(w, np.arange(n)[: self.batch_size])[0]
-
-        def watched_losses(run: Iterator[float]) -> Iterator[float]:
-            for value in run:
-                require_progress(start, value, rate, slack=BLOW_UP * start)
-                loss_curve.append(value)
-                if len(y_held):
-                    with np.errstate(over="ignore", invalid="ignore"):
-                        value = loss(outputs(layers, X_held, activation), y_held)[0]
-                    require_progress(start, value, rate, slack=inf)
-                    validation_curve.append(value)
-                yield value
-
-        # A few rows, or a constant target, may start with a loss near zero by luck.
-        start = max(1.0, first_batch_loss())
-        run = epochs(objective, w, Adam(rate, decay=self.decay), n, self.batch_size, rng)
-        losses = watched_losses(islice(run, self.max_epochs))
+        losses = self._epochs(w, self._scale.standardise(X), y, rng)
         total = self.max_epochs if self.patience is None else None  # otherwise it is not known
-        with tqdm(losses, total=total, unit=" epochs", disable=not self.progress) as shown:
-            best, epoch, levelled_off = stop_early(shown, w, self._patience(n), self.tol)
-        require_progress(start, first_batch_loss(), rate, slack=BLOW_UP * start)  # the last step
-        if not len(y_held):
-            best, epoch = w, len(loss_curve)
+        shown = tqdm(losses, total=total, unit=" epochs", disable=not self.progress)
+        with shown, np.errstate(over="ignore", invalid="ignore"):  # `_epochs` reports an overflow
+            best, self.best_epoch_, levelled_off = stop_early(shown, w, self._patience(), self.tol)
+        if self.held_out_.any():
+            w[:] = best
+        else:
+            self.best_epoch_ = len(self.loss_curve_)
         if not levelled_off and self.patience is not None:
             warn_stopped_short(
                 f"after max_epochs={self.max_epochs} the loss had not levelled off",
                 "Raise max_epochs or learning_rate, or set patience=None to run a fixed number.",
             )
-        self.layers_, self._scale, self._activation = unpack(best, sizes), scale, activation
-        self.loss_curve_, self.validation_curve_ = loss_curve, validation_curve
-        self.held_out_, self.best_epoch_, self.learning_rate_ = held, epoch, rate
+
+    def _epochs(
+        self, w: Vector, X: Matrix, y: NDArray[Any], rng: np.random.Generator
+    ) -> Iterator[float]:
+        """Train w in place by Adam, and yield the loss to watch after each epoch."""
+        layers, activation, loss = self.layers_, self._activation, type(self)._loss
+        held, rate = self.held_out_, self.learning_rate_
+        X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]
+        penalty = (self._auto_lam if isinstance(self.lam, str) else self.lam) / len(y)
+
+        def objective(_: Vector, rows: Indices) -> tuple[float, Vector]:
+            return loss_and_gradient(layers, X.take(rows, 0), y[rows], activation, loss, penalty)
+
+        first_rows = np.arange(len(y))[: self.batch_size]
+        start = max(1.0, objective(w, first_rows)[0])  # a few rows may start near zero by luck
+        run = epochs(objective, w, Adam(rate, decay=self.decay), len(y), self.batch_size, rng)
+        self.loss_curve_: list[float] = []
+        self.validation_curve_: list[float] = []
+        for value in islice(run, self.max_epochs):
+            require_progress(start, value, rate, slack=100 * start)
+            self.loss_curve_.append(value)
+            if held.any():
+                self.validation_curve_.append(loss(outputs(layers, X_held, activation), y_held)[0])
+                # Held-out rows whose loss is under half the training rows' are only an easy draw.
+                value = max(self.validation_curve_[-1], value / 2)
+            yield value
+        require_progress(start, objective(w, first_rows)[0], rate, slack=100 * start)
 
     def _outputs(self, X: ArrayLike) -> Matrix:
         rows = query_data(self, X)
-        layers = [self._scale.absorb(*self.layers_[0]), *self.layers_[1:]]
-        return outputs(layers, rows - self._scale.origin, self._activation)
+        return outputs(self.layers_, self._scale.standardise(rows), self._activation)
 
     def _check_settings(self) -> None:
         require_choice("activation", self.activation, ACTIVATIONS)
@@ -200,7 +179,7 @@ class Network(BaseEstimator):
 
     def _rows_to_hold_out(self, groups: Indices, rng: np.random.Generator) -> Mask:
         is_auto = self.early_stopping == "auto"
-        if not self.early_stopping or (is_auto and len(groups) < FEWEST_ROWS_TO_HOLD_OUT):
+        if not self.early_stopping or (is_auto and len(groups) < 20):
             return np.zeros(len(groups), dtype=bool)
         held = hold_out(groups, self.validation_fraction, rng)
         if not (is_auto or held.any()):
@@ -210,7 +189,7 @@ class Network(BaseEstimator):
             )
         return held
 
-    def _patience(self, n: int) -> float:
-        if isinstance(self.patience, str):
-            return max(PATIENT_EPOCHS, PATIENT_STEPS // ceil(n / self.batch_size))
+    def _patience(self) -> float:
+        if isinstance(self.patience, str):  # 10 epochs, or 400 steps
+            return max(10, 400 // ceil((~self.held_out_).sum() / self.batch_size))
         return inf if self.patience is None else self.patience

@@ -1,25 +1,28 @@
 """Multilayer perceptrons behind scikit-learn's interface."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
+from numpy.typing import ArrayLike
+from sklearn.base import RegressorMixin
 
 from ..arrays import Matrix, Vector
-from ..base import all_or_nothing
-from ..inputs import classification_data, regression_data
-from ..logistic.multinomial import softmax
+from ..base import Classifier, all_or_nothing, documented
+from ..linalg import centred, varies
+from ..logistic.formulas import softmax
+from ..validation import classification_data, regression_data
 from .base import SETTINGS, Network
 from .formulas import cross_entropy, squared_error
-from .scaling import Scale
 
 
-class MLPClassifier(ClassifierMixin, Network):
-    __doc__ = f"""A multilayer perceptron with a softmax output, trained on the cross-entropy.
+@documented(SETTINGS)
+class MLPClassifier(Classifier, Network):
+    """A multilayer perceptron with a softmax output, trained on the cross-entropy.
 
     It standardises the columns itself, so their units and origins do not matter.
-    {SETTINGS}
+
+    <settings>
+
     Examples
     --------
     >>> corners = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -27,31 +30,29 @@ class MLPClassifier(ClassifierMixin, Network):
     array([0, 1, 1, 0])
     """
 
-    _auto_lam = 0.1
+    _loss, _auto_lam = cross_entropy, 0.1
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
         X, self.classes_, codes = classification_data(self, X, y)
-        self._train(X, codes, cross_entropy, width=len(self.classes_), groups=codes)
+        self._train(X, codes, width=len(self.classes_), groups=codes)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Each class's probability, in the order of `classes_`."""
-        return softmax(np.asfortranarray(self._outputs(X)))
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The most probable class."""
-        winners = self._outputs(X).argmax(axis=1)
-        return self.classes_[winners]
+        return softmax(self._outputs(X))
 
 
+@documented(SETTINGS)
 class MLPRegressor(RegressorMixin, Network):
-    __doc__ = f"""A multilayer perceptron with one linear output, trained on the squared error.
+    """A multilayer perceptron with one linear output, trained on the squared error.
 
     It standardises the columns and the target itself, so their units and origins do not matter.
     The losses that it reports are those of the standardised target, and so are near 1 − R².
-    {SETTINGS}
+
+    <settings>
+
     Examples
     --------
     >>> x = np.linspace(-1, 1, 100)[:, None]
@@ -59,16 +60,18 @@ class MLPRegressor(RegressorMixin, Network):
     array([0.5])
     """
 
+    _loss, _auto_lam = squared_error, 0.0
+
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their targets y."""
         X, y = regression_data(self, X, y)
-        scale, one_group = Scale.of(y), np.zeros(len(y), dtype=np.intp)
-        self._train(X, scale.standardise(y), squared_error, width=1, groups=one_group)
-        self._target_scale = scale
+        deviations = centred(y) * varies(y)
+        self._level, self._spread = y[0] - deviations[0], deviations.std()
+        self._train(X, deviations / (self._spread or 1.0), width=1, groups=np.zeros(len(y), int))
         return self
 
     def predict(self, X: ArrayLike) -> Vector:
         """The network's output, in the target's own units."""
         standard = self._outputs(X)[:, 0]
-        return self._target_scale.restore(standard)
+        return self._level + self._spread * standard

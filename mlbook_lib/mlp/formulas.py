@@ -1,18 +1,53 @@
-"""A network's forward pass, its losses, and backpropagation."""
+"""A network's activations, its forward pass, its losses, and backpropagation."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Indices, Matrix, Vector
-from ..blocks import row_blocks
-from ..logistic.multinomial import log_softmax
-from .activations import Activation
+from ..arrays import Indices, Mask, Matrix, Vector
+from ..linalg import row_blocks
+from ..logistic.formulas import log_softmax, sigmoid
 
 Layers: TypeAlias = list[tuple[Matrix, Vector]]
 Loss: TypeAlias = Callable[[Matrix, Any], tuple[float, Matrix]]
+
+
+class Activation(NamedTuple):
+    """φ, its slope φ′(z) as a function of a = φ(z), and the gain that `initial_layers` uses."""
+
+    function: Callable[[Matrix], Matrix]
+    slope: Callable[[Matrix], NDArray[np.float64 | np.bool_]]
+    gain: float
+
+
+def relu(Z: Matrix) -> Matrix:
+    """relu(z) = max(z, 0)."""
+    return np.maximum(Z, 0.0)
+
+
+def relu_slope(A: Matrix) -> Mask:
+    """relu′(z) is 1 where a > 0, and 0 elsewhere."""
+    return A > 0
+
+
+def sigmoid_slope(A: Matrix) -> Matrix:
+    """σ′(z) = a(1 − a)."""
+    return A * (1 - A)
+
+
+def tanh_slope(A: Matrix) -> Matrix:
+    """tanh′(z) = 1 − a²."""
+    return 1 - A * A
+
+
+ACTIVATIONS = {
+    "relu": Activation(relu, relu_slope, gain=2.0),
+    "sigmoid": Activation(sigmoid, sigmoid_slope, gain=1.0),
+    "tanh": Activation(np.tanh, tanh_slope, gain=1.0),
+}
 
 
 def forward(layers: Layers, X: Matrix, activation: Activation) -> list[Matrix]:
@@ -27,7 +62,7 @@ def forward(layers: Layers, X: Matrix, activation: Activation) -> list[Matrix]:
 
 def outputs(layers: Layers, X: Matrix, activation: Activation) -> Matrix:
     """F alone, a block of rows at a time, so that memory does not grow with n × H."""
-    blocks = row_blocks(len(X), max(len(b) for _, b in layers), 2**17, fewest_rows=64)
+    blocks = row_blocks(len(X), min(max(len(b) for _, b in layers), 2048))
     return np.concatenate([forward(layers, X[rows], activation)[-1] for rows in blocks])
 
 
@@ -55,9 +90,8 @@ def squared_error(F: Matrix, y: Vector) -> tuple[float, Matrix]:
 def cross_entropy(F: Matrix, y: Indices) -> tuple[float, Matrix]:
     """J = −mean log P[i, yᵢ], where P = softmax(F), and ∂J/∂F = (P − Y) / m."""
     log_P = log_softmax(np.asfortranarray(F))  # sums along short rows are faster by columns
-    Y = np.zeros_like(log_P)
-    Y[np.arange(len(y)), y] = 1
-    return -float((Y * log_P).sum()) / len(y), (np.exp(log_P) - Y) / len(y)
+    Y = y[:, None] == np.arange(F.shape[1])
+    return -float(log_P[Y].sum()) / len(y), (np.exp(log_P) - Y) / len(y)
 
 
 def initial_layers(

@@ -1,13 +1,36 @@
-"""Where training starts, which rows judge it, and when it stops."""
+"""What training needs: the scale of the data, the first weights, and a rule for stopping."""
 
 from collections.abc import Iterable, Sequence
 from math import inf
 
 import numpy as np
 
-from ..arrays import Indices, Mask, Vector
-from .activations import Activation
-from .formulas import Layers, initial_layers
+from ..arrays import Indices, Mask, Matrix, Vector
+from ..linalg import median_and_typical_distance, varies
+from .formulas import Activation, Layers, initial_layers
+
+
+class Scale:
+    """Puts columns on the scale that the first weights and the learning rate assume."""
+
+    def __init__(self, X: Matrix) -> None:
+        self.median, self.typical = median_and_typical_distance(X)
+        # Where a few wild values make the spread, dividing by it would crush all the others.
+        spread = X.std(axis=0)
+        self.wild = (spread > 10 * self.typical) & (self.typical > 0)
+        tamed = self.tame(X)
+        # A column that never varied taught nothing, and becomes zero.
+        self.mean, self.spread = tamed.mean(axis=0), np.where(varies(X), tamed.std(axis=0), np.inf)
+
+    def tame(self, X: Matrix) -> Matrix:
+        """x − median. A wild column also goes through asinh, which is a logarithm far from zero."""
+        tamed = np.subtract(X, self.median, order="C")
+        tamed[:, self.wild] = np.arcsinh(tamed[:, self.wild] / self.typical[self.wild])
+        return tamed
+
+    def standardise(self, X: Matrix) -> Matrix:
+        """The tamed columns, less their means and over their standard deviations."""
+        return (self.tame(X) - self.mean) / self.spread
 
 
 def starting_layers(

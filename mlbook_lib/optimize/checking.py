@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Vector
-from ..validation import require_number
-from .descent import Objective, evaluate, starting_point
+from ..validation import require_number, starting_point, value_and_gradient
+from .descent import Objective
 
 
 def numerical_gradient(f: Callable[[Vector], float], w: ArrayLike, delta: float = 1e-5) -> Vector:
@@ -43,6 +43,6 @@ def gradient_error(objective: Objective, w: ArrayLike, delta: float = 1e-5) -> f
     """
     w = starting_point(w, "w")
     numerical = numerical_gradient(lambda v: objective(v)[0], w, delta)
-    _, claimed = evaluate(objective, w)  # last, since an objective may reuse its gradient array
+    _, claimed = value_and_gradient(objective(w), w)  # last, as the array may be one it reuses
     size = np.linalg.norm(claimed) + np.linalg.norm(numerical)
     return float(np.linalg.norm(claimed - numerical) / size) if size else 0.0

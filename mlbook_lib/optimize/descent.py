@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
-from math import isfinite
+from math import ceil, isfinite
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Indices, Vector
-from ..validation import require_number
-from .steps import Plain, Stepper
+from ..validation import require_number, require_step_rule, starting_point, value_and_gradient
+from .steps import Plain
 
 # objective(w), or objective(w, rows) with mini-batches, returns the value and the gradient.
 Objective = Callable[..., tuple[float, Vector]]
@@ -36,37 +36,8 @@ class Iterate:
 
     @property
     def steepness(self) -> float:
-        """‖g‖, which `converge` compares with its tolerance."""
+        """The gradient norm ‖g‖, which `converge` compares with its tolerance."""
         return float(np.hypot.reduce(self.gradient, initial=0.0))
-
-
-def starting_point(start: ArrayLike, name: str = "start", in_place: bool = False) -> Vector:
-    """A finite float64 vector: a copy, or with `in_place` the caller's own array."""
-    w = np.array(start, dtype=np.float64, copy=None if in_place else True)
-    if w.ndim != 1 or not np.isfinite(w).all():
-        raise ValueError(f"{name} must be a vector of finite numbers; got {start!r}.")
-    if in_place and w is not start:
-        raise ValueError("Weights that are updated in place must be a float64 NumPy array.")
-    return w
-
-
-def stepper(rule: Plain, size: int) -> Stepper:
-    """Start the rule, refusing a bare learning rate in its place."""
-    if isinstance(rule, type) or not hasattr(rule, "start"):
-        raise ValueError(f"rule must be a step rule such as Plain(0.1) or Adam(); got {rule!r}.")
-    return rule.start(size)
-
-
-def evaluate(objective: Objective, w: Vector, rows: Any = None) -> tuple[float, Vector]:
-    """The value and the gradient, refusing a gradient that NumPy would silently broadcast."""
-    answer = objective(w) if rows is None else objective(w, rows)
-    if isinstance(answer, float):
-        raise ValueError("objective must return the value and the gradient; got only a number.")
-    value, gradient = answer
-    gradient = np.asarray(gradient, dtype=np.float64)
-    if gradient.shape != w.shape:
-        raise ValueError(f"The gradient has shape {gradient.shape}, but w has shape {w.shape}.")
-    return float(value), gradient
 
 
 def descend(
@@ -101,11 +72,13 @@ def descend(
     [8.0, 4.0, 2.0, 1.0]
     """
     w = starting_point(start, in_place=in_place)
-    step_for, step = stepper(rule, len(w)), np.zeros(len(w))
+    require_step_rule(rule)
+    step_for, step = rule.start(len(w)), np.zeros(len(w))
     for rows in repeat(None) if batches is None else batches:
         with np.errstate(over="ignore", invalid="ignore"):  # the value shows it
             w = np.subtract(w, step, out=w if in_place else None)
-            value, gradient = evaluate(objective, w, rows)
+            answer = objective(w) if rows is None else objective(w, rows)
+            value, gradient = value_and_gradient(answer, w)
             step = step_for(gradient)
         yield Iterate(w, value, gradient, rule.learning_rate, on_batch=rows is not None)
         if not isfinite(value):
@@ -125,8 +98,8 @@ def ascend(
     [-64.0, -16.0, -4.0, -1.0]
     """
 
-    def negative(w: Vector, rows: Any = None) -> tuple[float, Vector]:
-        value, gradient = evaluate(objective, w, rows)
+    def negative(w: Vector, *rows: Any) -> tuple[float, Vector]:
+        value, gradient = value_and_gradient(objective(w, *rows), w)
         return -value, -gradient
 
     for point in descend(negative, start, rule, batches):
@@ -156,7 +129,7 @@ def batches_per_pass(n: int, batch_size: int) -> int:
     """⌈n / batch_size⌉."""
     require_number("n", n, at_least=1, whole=True)
     require_number("batch_size", batch_size, at_least=1, whole=True)
-    return -(-int(n) // int(batch_size))
+    return ceil(n / batch_size)
 
 
 def epochs(

@@ -9,14 +9,11 @@ from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dposv
 
 from ..arrays import Matrix, Vector
-from .descent import Iterate, starting_point
+from ..validation import starting_point
+from .descent import Iterate
 
 Derivatives = Callable[[], tuple[Vector, Matrix]]
 TwiceDifferentiable = Callable[[Vector], tuple[float, Derivatives]]
-
-SUFFICIENT = 1e-4  # the share of the promised decrease that a step must deliver
-ROUNDING = 1e-13  # a relative change in the value this small may be rounding alone
-FLATTEST = 1e-8  # the least curvature assumed, once the Hessian's diagonal is scaled to 1
 
 
 @dataclass(slots=True, kw_only=True)
@@ -49,7 +46,8 @@ def newton_step(gradient: Vector, hessian: Matrix) -> Vector:
     scale = np.sqrt(abs(np.diag(hessian)))  # so that "flat" does not depend on units
     scale[scale == 0] = 1.0
     curvatures, V = np.linalg.eigh(hessian / scale / scale[:, None])
-    return V @ (V.T @ (gradient / scale) / np.maximum(abs(curvatures), FLATTEST)) / scale
+    curvatures = np.maximum(abs(curvatures), 1e-8)  # none may be negative, or nearly zero
+    return V @ (V.T @ (gradient / scale) / curvatures) / scale
 
 
 def newton(objective: TwiceDifferentiable, start: ArrayLike) -> Iterator[NewtonIterate]:
@@ -93,15 +91,15 @@ def newton(objective: TwiceDifferentiable, start: ArrayLike) -> Iterator[NewtonI
 def backtrack(
     objective: TwiceDifferentiable, point: NewtonIterate
 ) -> tuple[Vector, float, Derivatives] | None:
-    """The first of η = 1, ½, ¼, … with f(w − ηs) ≤ f(w) − cη gᵀs (Armijo's condition)."""
+    """The first of η = 1, ½, ¼, … with f(w − ηs) ≤ f(w) − 10⁻⁴ η gᵀs (Armijo's condition)."""
     eta, promised = 1.0, point.gradient @ point.step
     # Near the minimum a good step is too small to show in the value: trust it.
-    rounding = ROUNDING * abs(point.value)
-    slack = rounding if promised < rounding else 0.0
+    rounding = 1e-13 * abs(point.value)
+    allowance = rounding if promised < rounding else 0.0
     while eta > 0 and ((w := point.w - eta * point.step) != point.w).any():
         with np.errstate(all="ignore"):  # a trial may overflow or leave the domain
             value, derivatives = objective(w)
-        if value - point.value <= slack - SUFFICIENT * eta * promised:
+        if value - point.value <= allowance - 1e-4 * eta * promised:
             return w, value, derivatives
         eta /= 2
     return None

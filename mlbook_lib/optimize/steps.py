@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from math import sqrt
 
 import numpy as np
 
@@ -50,23 +49,6 @@ class Plain:
         return lambda gradient: next(rates) * gradient
 
 
-class FadingSum:
-    """sₜ = βsₜ₋₁ + xₜ, and the total weight 1 + β + … + βᵗ that it gives to its terms."""
-
-    def __init__(self, beta: float, size: int) -> None:
-        self.beta, self.total, self.weight, self.terms = beta, np.zeros(size), 0.0, 0
-
-    def add(self, x: Vector) -> Vector:
-        """Fade the sum and add x, in place."""
-        self.total *= self.beta
-        self.total += x
-        self.weight = self.beta * self.weight + 1
-        self.terms += 1
-        if self.terms % 256 == 0:  # fading ends in subnormal numbers, which are very slow
-            self.total[abs(self.total) < 1e-250] = 0.0
-        return self.total
-
-
 @dataclass(frozen=True, kw_only=True)
 class Momentum(Plain):
     """The heavy ball: the step is ηₜu, where the velocity is u ← βu + g.
@@ -93,13 +75,19 @@ class Momentum(Plain):
 
     def start(self, size: int) -> Stepper:
         """Begin a run on `size` weights: u ← βu + g, and step = ηₜu."""
-        rates, velocity = self.rates(), FadingSum(self.beta, size)
-        return lambda gradient: next(rates) * velocity.add(gradient)
+        rates, u = self.rates(), np.zeros(size)
+
+        def step(g: Vector) -> Vector:
+            nonlocal u
+            u = self.beta * u + g
+            return next(rates) * u
+
+        return step
 
 
 @dataclass(frozen=True, kw_only=True)
 class Adam(Plain):
-    """The step ηₜ · mean(g) / (√mean(g²) + ε), weight by weight, with means that fade.
+    """The step ηₜ · mean(g) / (√mean(g²) + ε), weight by weight, with moving averages for means.
 
     Parameters
     ----------
@@ -132,18 +120,15 @@ class Adam(Plain):
         require_number("epsilon", self.epsilon, above=0)
 
     def start(self, size: int) -> Stepper:
-        """Begin a run on `size` weights: step = ηₜ · mean(g) / (√mean(g²) + ε)."""
-        rates = self.rates()
-        first, second = FadingSum(self.beta1, size), FadingSum(self.beta2, size)
+        """Begin a run on `size` weights: step = ηₜ û / (√q̂ + ε)."""
+        rates, u, q, t = self.rates(), np.zeros(size), np.zeros(size), 0
 
-        def step(gradient: Vector) -> Vector:
-            # A mean is total / weight. Those two scalars are applied last, and one
-            # array holds each stage in turn, because training repeats this so often.
-            work = np.square(gradient)
-            np.sqrt(second.add(work), out=work)
-            work += self.epsilon * sqrt(second.weight)
-            np.divide(first.add(gradient), work, out=work)
-            work *= next(rates) * sqrt(second.weight) / first.weight
-            return work
+        def step(g: Vector) -> Vector:
+            nonlocal u, q, t
+            t += 1
+            u = self.beta1 * u + (1 - self.beta1) * g
+            q = self.beta2 * q + (1 - self.beta2) * g**2
+            u_hat, q_hat = u / (1 - self.beta1**t), q / (1 - self.beta2**t)
+            return next(rates) * u_hat / (np.sqrt(q_hat) + self.epsilon)
 
         return step

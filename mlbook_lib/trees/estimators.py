@@ -1,30 +1,36 @@
 """Decision trees behind scikit-learn's interface."""
 
 import copy
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Indices, Matrix, Vector
-from ..base import all_or_nothing
-from ..inputs import classification_data, query_data, regression_data
-from ..validation import require_choice, require_number
-from .building import CLASS_CRITERIA, build_tree, class_training, growth_rules, numeric_training
-from .growing import Training
+from ..base import Classifier, all_or_nothing
+from ..validation import (
+    classification_data,
+    query_data,
+    regression_data,
+    require_choice,
+    require_number,
+    require_room_for_classes,
+    tree_limits,
+)
+from .building import CLASS_CRITERIA, build_tree, presort
+from .growing import Rules, Training
 from .pruning import prune, pruning_path
 
 
+@dataclass(eq=False, repr=False)
 class _DecisionTree(BaseEstimator):
-    def __init__(
-        self, max_depth: int | None = None, min_samples_leaf: int = 1, lam: float = 0.0
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.lam = lam
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    lam: float = 0.0
 
     @property
     def n_leaves_(self) -> int:
@@ -44,9 +50,8 @@ class _DecisionTree(BaseEstimator):
     def pruning_path(self) -> pd.DataFrame:
         """Each `lam` at which the best subtree changes, with its `leaves` and training `loss`."""
         check_is_fitted(self)
-        return pd.DataFrame(
-            dict(zip(["lam", "leaves", "loss"], pruning_path(self.tree_), strict=True))
-        )
+        lam, leaves, loss = pruning_path(self.tree_)
+        return pd.DataFrame({"lam": lam, "leaves": leaves, "loss": loss})
 
     def pruned(self, lam: float) -> Self:
         """The model that fitting with a larger `lam` would give, without growing it again."""
@@ -58,14 +63,11 @@ class _DecisionTree(BaseEstimator):
 
     def _grow(self, data: Training) -> Self:
         require_number("lam", self.lam, at_least=0)
-        rules = growth_rules(self.n_features_in_, self.max_depth, self.min_samples_leaf)
-        tree = build_tree(data, rules)
+        d, n = data.columns.shape
+        rules = Rules(d, False, *tree_limits(self.max_depth, self.min_samples_leaf))
+        tree = build_tree(data, rules, np.ones(n, np.intp), np.arange(d), np.random.default_rng(0))
         self.tree_ = prune(tree, self.lam) if self.lam else tree
         return self
-
-    def _leaf_values(self, X: ArrayLike) -> Matrix:
-        rows = query_data(self, X)
-        return self.tree_.predict(rows)
 
 
 class DecisionTreeRegressor(RegressorMixin, _DecisionTree):
@@ -100,14 +102,16 @@ class DecisionTreeRegressor(RegressorMixin, _DecisionTree):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on the rows of X and their targets y."""
-        return self._grow(numeric_training(*regression_data(self, X, y)))
+        return self._grow(presort(*regression_data(self, X, y)))
 
     def predict(self, X: ArrayLike) -> Vector:
         """The mean target in each row's leaf."""
-        return self._leaf_values(X)[:, 0]
+        leaves = self.apply(X)
+        return self.tree_.value[leaves, 0]
 
 
-class DecisionTreeClassifier(ClassifierMixin, _DecisionTree):
+@dataclass(eq=False, repr=False)
+class DecisionTreeClassifier(Classifier, _DecisionTree):
     """A tree that predicts the class shares of a leaf, grown by greedy cuts in impurity.
 
     Thresholds and ties are treated as in `DecisionTreeRegressor`.
@@ -139,28 +143,17 @@ class DecisionTreeClassifier(ClassifierMixin, _DecisionTree):
     (['differ'], 4)
     """
 
-    def __init__(
-        self,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        lam: float = 0.0,
-        criterion: str = "gini",
-    ) -> None:
-        super().__init__(max_depth, min_samples_leaf, lam)
-        self.criterion = criterion
+    criterion: str = "gini"
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on the rows of X and their labels y."""
         require_choice("criterion", self.criterion, CLASS_CRITERIA)
         X, self.classes_, codes = classification_data(self, X, y)
-        return self._grow(class_training(X, codes, len(self.classes_), self.criterion))
+        require_room_for_classes(len(X), len(self.classes_))
+        return self._grow(presort(X, codes, self.criterion))
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The share of each class in each row's leaf, in the order of `classes_`."""
-        return self._leaf_values(X)
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The commonest class in each row's leaf; in a tie, the one that sorts first."""
-        commonest = np.argmax(self.predict_proba(X), axis=1)
-        return self.classes_[commonest]
+        leaves = self.apply(X)
+        return self.tree_.value[leaves]

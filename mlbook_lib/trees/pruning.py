@@ -34,11 +34,6 @@ def critical_penalties(tree: Tree) -> Vector:
     return critical
 
 
-def surviving_splits(critical: Vector, lam: float) -> Mask:
-    """Whether each node is split in the smallest subtree that is best at λ."""
-    return critical > lam * (1 + TIE)  # penalties that differ only by rounding fall together
-
-
 def subtree(tree: Tree, split: Mask) -> Tree:
     """The tree in which only the marked nodes are split. A marked node's parent must be marked."""
     kept = np.zeros_like(split)
@@ -47,14 +42,15 @@ def subtree(tree: Tree, split: Mask) -> Tree:
     cut = tree._replace(
         feature=np.where(split, tree.feature, 0),
         threshold=np.where(split, tree.threshold, np.inf),
-        left=np.where(split, number[tree.left], number),
+        left=np.where(split, number[tree.left], number).astype(np.int32),
     )
     return Tree._make(array[kept] for array in cut)
 
 
 def prune(tree: Tree, lam: float) -> Tree:
     """The smallest subtree that minimises (mean training loss) + λ · (leaves)."""
-    return subtree(tree, surviving_splits(critical_penalties(tree), lam))
+    # Penalties that differ only by rounding fall together.
+    return subtree(tree, critical_penalties(tree) > lam * (1 + TIE))
 
 
 def pruning_path(tree: Tree) -> tuple[Vector, Vector, Vector]:

@@ -11,7 +11,10 @@ from .sentences import length, plain, sentences
 LEAD = 230  # characters of prose to keep before an equation or a table, in whole sentences
 # A sentence that leans on the one before it, and so should not open a slide.
 LEANS = re.compile(r"(It|Its|This|That|They|Their|These|Those|So|But|And|Then|Hence|For that)\b")
-NOT_LECTURED = "#further-reading, .headerlink, .cell_input, details.hide, .output.stream"
+NOT_LECTURED = (
+    "#further-reading, .headerlink, .cell_input, details.hide, .output.stream, "
+    ".cell_output .sd-dropdown"  # a folded listing
+)
 
 
 @dataclass

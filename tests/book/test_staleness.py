@@ -15,7 +15,7 @@ from scripts.refresh import execute, tidy
 CHAPTER, EXERCISES = "book/chapters/tiny.ipynb", "book/exercises/tiny.ipynb"
 NUMBER = """
 from mlbook_lib.display import say
-from mlbook_lib.linear.formulas import noise_variance
+from mlbook_lib.linear import noise_variance
 say(f"The variance is {noise_variance(12.0, n=5, rank=2):.1f}.")
 """
 SOLUTION = "def double(x):\n    # BEGIN SOLUTION\n    return 2 * x\n    # END SOLUTION"
@@ -69,7 +69,7 @@ def test_the_sound_book_passes(sound_project):
 DAMAGES = {
     "stored number altered": (replace(CHAPTER, "is 4.0", "is 4.1"), CHAPTER),
     "library result altered": (
-        replace("mlbook_lib/linear/formulas.py", "rss / (n - rank)", "rss / n"),
+        replace("mlbook_lib/linear.py", "rss / (n - rank)", "rss / n"),
         CHAPTER,
     ),
     "outputs stripped": (strip_outputs, "test_every_cell_was_run"),
