@@ -19,11 +19,11 @@ from .races import Pair
 SEED_TO_SEED = 0.02  # about how far two seeds of one network differ in held-out score
 
 
-def statsmodels_kernel(X: ArrayLike, y: ArrayLike, bandwidth: float | None, degree: int = 0) -> Any:
+def statsmodels_kernel(X: ArrayLike, y: ArrayLike, bandwidth: float | None) -> Any:
     """statsmodels' Gaussian kernel regression. Without a bandwidth, it cross-validates one."""
     d = np.shape(X)[1]
     widths = "cv_ls" if bandwidth is None else [bandwidth] * d
-    return kernel_regression.KernelReg(y, X, "c" * d, ("lc", "ll")[degree], widths, rng=0)
+    return kernel_regression.KernelReg(y, X, "c" * d, "lc", widths, rng=0)
 
 
 class KernelReg(RegressorMixin, BaseEstimator):
@@ -57,8 +57,9 @@ def forests(kind: str, size: int) -> Pair:
     return namesakes(f"RandomForest{kind}", ensemble, n_estimators=size, random_state=0, **share)
 
 
-def networks(kind: str, epochs: int, hidden: tuple[int, ...] = (64,)) -> Pair:
+def networks(kind: str, epochs: int) -> Pair:
     """The same layers, batches, epochs and step rule on both sides."""
+    hidden = (64,)
     shared = {"batch_size": 128, "early_stopping": False, "random_state": 0}
     ours = getattr(ml, f"MLP{kind}")(
         hidden, lam=0, learning_rate=0.003, decay=0, max_epochs=epochs, patience=None, **shared

@@ -1,7 +1,6 @@
 """Timing one task beside its peers, and checking that their answers are equally good."""
 
 import statistics
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +15,6 @@ Clock = Callable[[], float]
 
 MIN_ROUNDS, MAX_ROUNDS = 3, 200
 SECONDS_PER_RACE, SECONDS_WITH_A_FLOOR = 0.2, 2.0  # a verdict that can fail the run gets longer
-SECONDS_OF_REST = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,6 @@ class Row:
     data: str
     prepare: Callable[[], Race]
     floor: float | None = None
-    threads: int = 1
 
     @property
     def name(self) -> str:
@@ -85,8 +82,8 @@ class Result:
 
 
 def measure(row: Row, clock: Clock, pools: ThreadpoolController) -> Result:
-    """Warm up and check quality, then time every side."""
-    with pools.limit(limits=row.threads):
+    """Warm up and check quality, then time every side, all on one thread."""
+    with pools.limit(limits=1):
         race = row.prepare()
         answer, answers = race.ours(), [peer() for peer in race.peers.values()]
         try:
@@ -96,13 +93,7 @@ def measure(row: Row, clock: Clock, pools: ThreadpoolController) -> Result:
         except AssertionError:  # reported at the end, so that the other rows are not lost
             as_good = False
         budget = SECONDS_WITH_A_FLOOR if row.floor else SECONDS_PER_RACE
-        runs = [race.ours, *race.peers.values()]
-        # Idle workers spin for a while after a run, on the cores that the other side would need.
-        ours, *peers = (
-            costs(runs, clock, budget)
-            if row.threads == 1
-            else [_cost_after_a_rest(run, clock, budget) for run in runs]
-        )
+        ours, *peers = costs([race.ours, *race.peers.values()], clock, budget)
         name, best = min(zip(race.peers, peers, strict=True), key=lambda peer: peer[1].seconds)
         return Result(row, ours, best, name, as_good, race.rivals(answer, clock))
 
@@ -114,11 +105,6 @@ def costs(runs: list[Run], clock: Clock, budget: float = SECONDS_PER_RACE) -> li
     while len(rounds) < MIN_ROUNDS or (len(rounds) < MAX_ROUNDS and sum(map(sum, rounds)) < budget):
         rounds.append([_seconds(run, clock) for run in runs])
     return list(map(Cost, map(statistics.median, zip(*rounds, strict=True)), peaks))
-
-
-def _cost_after_a_rest(run: Run, clock: Clock, budget: float) -> Cost:
-    time.sleep(SECONDS_OF_REST)
-    return costs([run], clock, budget)[0]
 
 
 def _seconds(run: Run, clock: Clock) -> float:

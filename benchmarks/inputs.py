@@ -20,14 +20,18 @@ class Split(NamedTuple):
     y_test: NDArray[Any]
 
 
-def linear_data(n: int, d: int, correlation: float = 0.0) -> tuple[Matrix, Vector]:
-    """Gaussian columns, any two with this correlation; ten of them and unit noise make y."""
+def linear_data(n: int, d: int) -> tuple[Matrix, Vector]:
+    """Independent Gaussian columns; ten of them and unit noise make y."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n, d))
-    y = X[:, :10] @ rng.normal(size=min(d, 10)) + rng.normal(size=n)
-    if correlation:
-        X = np.sqrt(1 - correlation) * X + np.sqrt(correlation) * rng.normal(size=(n, 1))
-    return X, y
+    return X, X[:, :10] @ rng.normal(size=min(d, 10)) + rng.normal(size=n)
+
+
+def factor_data(n: int, d: int) -> tuple[Matrix, Vector]:
+    """Noisy mixtures of three hidden columns, which make y. A few rows are enough to learn it."""
+    hidden, y = linear_data(n, 3)
+    rng = np.random.default_rng(1)
+    return (hidden @ rng.normal(size=(3, d)) + rng.normal(size=(n, d))) / 2, y + hidden.sum(axis=1)
 
 
 @cache
@@ -39,11 +43,9 @@ def real_data(name: str) -> tuple[Matrix, Vector]:
     return np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0)), y.to_numpy()
 
 
-def simulated(
-    n: int, d: int, classes: int = 0, held_out: int = 2000, correlation: float = 0.0
-) -> Split:
+def simulated(n: int, d: int, classes: int = 0, held_out: int = 2000) -> Split:
     """n rows to fit on. The target is standardised, or cut into so many equal classes."""
-    X, y = linear_data(n + held_out, d, correlation)
+    X, y = (factor_data if d > n else linear_data)(n + held_out, d)
     target = np.argsort(np.argsort(y)) * classes // len(y) if classes else _standardised(y)
     return Split(X[:n], X[n:], target[:n], target[n:])
 

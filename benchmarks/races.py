@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -66,14 +67,19 @@ class Pair:
         return (predicted - y) ** 2 / y.var()
 
     def assert_no_worse(self, ours: NDArray[Any], peer: NDArray[Any], y: NDArray[Any]) -> None:
-        """Our loss exceeds the peer's by no more than chance and the slack allow."""
+        """Our predictions pass, and the best constant does not: or passing would mean nothing."""
+        constant = np.full(len(y), mode(y) if is_classifier(self.ours) else y.mean())
+        assert self.is_no_worse(ours, peer, y)
+        assert not self.is_no_worse(constant, peer, y)
+
+    def is_no_worse(self, ours: NDArray[Any], peer: NDArray[Any], y: NDArray[Any]) -> bool:
+        """Whether our loss exceeds the peer's by no more than chance and the slack allow."""
         theirs = self.losses(peer, y)
         gaps = self.losses(ours, y) - theirs
         # Uncapped, a few wild predictions would widen the standard error enough to excuse them.
         spread = np.minimum(gaps, max(1, theirs.max())).std()
-        assert gaps.mean() <= self.std_errors * spread / np.sqrt(len(y)) + self.slack
-        if self.same_optimum:
-            assert self.losses(ours, peer).mean() <= DISAGREEMENT
+        agrees = not self.same_optimum or self.losses(ours, peer).mean() <= DISAGREEMENT
+        return agrees and gaps.mean() <= self.std_errors * spread / np.sqrt(len(y)) + self.slack
 
     def _fitted(self, model: Any, split: Split) -> Any:
         # A copy, since refitting would free the last fit's memory and hide this one's.

@@ -1,20 +1,19 @@
 """The measurements as Markdown, in named parts that the book's appendix includes one by one."""
 
 import statistics
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .estimators import ENTRIES, Entry
-from .grid import CELLS, INTERFACES, SHAPES, SIZES, STEPS, Setting
+from .estimators import ENTRIES
+from .grid import SETTINGS, Setting
 from .growth import Growth
 from .harness import Cost, Result
 
-GOAL, CLEAR_LOSS = 2, 0.9
 LEAST_BYTES = 1e6  # the system counts resident pages too coarsely to tell less from nothing
 BESIDE = "\N{NO-BREAK SPACE}/\N{NO-BREAK SPACE}"
 NOT_MEASURED = "Not measured in this run."
 
-Cell = tuple[str, str, Setting]
+Cell = tuple[str, Setting]
 
 
 @dataclass
@@ -36,20 +35,10 @@ class Measurements:
 
 def parts(found: Measurements) -> dict[str, str]:
     """Each part's Markdown by name. A part with nothing in it is empty."""
-    grid = found.grid
-    sizes = {
-        f"{step}, {interface}": _speed_ups(grid, step, [Setting(size, interface) for size in SIZES])
-        for step in STEPS
-        for interface in INTERFACES
-    }
-    shapes = {f"{step}, shapes": _speed_ups(grid, step, map(Setting, SHAPES)) for step in STEPS}
     return {
         "headline": headline(found),
         "tasks": _tasks(found.tasks),
-        **sizes,
-        **shapes,
-        "threads": _threads(grid),
-        "memory": _memory(grid),
+        "grid": _grid(found.grid),
         "r": _rivals(found.tasks),
         "growth": _growth(found.growth),
         "nist": _digits(found.digits),
@@ -66,30 +55,17 @@ def fragment(found: Measurements) -> str:
 
 
 def headline(found: Measurements) -> str:
-    """The counts of wins and losses. A race in which our answer was worse is lost, however fast."""
-    groups = {
-        "Tasks with a floor": [r for r in found.tasks if r.row.floor],
-        "Other tasks": [r for r in found.tasks if not r.row.floor],
-        **{
-            f"Every estimator's `{step}`": [r for cell, r in found.grid.items() if cell[1] == step]
-            for step in STEPS
-        },
-    }
-    rows = [
-        [
-            name,
-            len(results),
-            times(statistics.geometric_mean(r.speed_up for r in results)),
-            sum(r.speed_up < GOAL or not r.as_good for r in results),
-            *(sum(r.speed_up < end or not r.as_good for r in results) for end in (1, CLEAR_LOSS)),
-        ]
-        for name, results in groups.items()
+    """Each table's geometric mean. A race in which our answer was worse is lost, however fast."""
+    tables = {"the chapters' tasks": found.tasks, "every estimator": list(found.grid.values())}
+    sentences = [
+        f"Over {name}, the geometric mean is "
+        f"{times(statistics.geometric_mean(r.speed_up for r in results))}, and we lose "
+        f"{sum(r.speed_up < 1 or not r.as_good for r in results)} of {len(results)} races."
+        for name, results in tables.items()
         if results
     ]
-    header = ["", "Races", "Geometric mean", f"Below {GOAL}×", "Lost", f"Below {CLEAR_LOSS}×"]
-    verdict = "Our answer was as good as the peer's in every race, and no floor was missed."
-    failures = "\n".join(f"- {failure}" for failure in found.failures())
-    return f"{_table(header, rows)}\n\n{failures or verdict}" if rows else ""
+    verdict = [f"{failure}." for failure in found.failures()] or ["Every floor is met."]
+    return " ".join(sentences + verdict) if sentences else ""
 
 
 def times(ratio: float) -> str:
@@ -134,7 +110,7 @@ def _tasks(results: list[Result]) -> str:
             r.row.name,
             r.peer_name,
             _speed_up(r),
-            f"{r.row.floor:g}×" if r.row.floor else "",
+            f"{r.row.floor:g}×",
             _both_times(r),
             _both_peaks(r),
         ]
@@ -143,33 +119,10 @@ def _tasks(results: list[Result]) -> str:
     return _table(["Task: input", "Peer", "Speed-up", "Floor", "ms", "MB"], rows, 2)
 
 
-def _speed_ups(grid: dict[Cell, Result], step: str, settings: Iterable[Setting]) -> str:
-    columns = [s for s in settings if any((entry.name, step, s) in CELLS for entry in ENTRIES)]
-    cells = {e.name: [grid.get((e.name, step, setting)) for setting in columns] for e in ENTRIES}
+def _grid(grid: dict[Cell, Result]) -> str:
+    cells = {e.name: [grid.get((e.name, setting)) for setting in SETTINGS] for e in ENTRIES}
     rows = [[name, *map(_speed_up, results)] for name, results in cells.items() if any(results)]
-    return _table([f"`{step}`", *(setting.data for setting in columns)], rows)
-
-
-def _each_step(
-    grid: dict[Cell, Result], setting: Setting, *columns: Callable[[Result], str]
-) -> Iterator[tuple[Entry, list[str]]]:
-    """For each estimator measured in this setting, the columns of its fit and then its predict."""
-    for entry in ENTRIES:
-        cells = [(entry.name, step, setting) for step in STEPS]
-        if all(cell in grid for cell in cells):
-            yield entry, [column(grid[cell]) for cell in cells for column in columns]
-
-
-def _threads(grid: dict[Cell, Result]) -> str:
-    measured = _each_step(grid, Setting("large", threads=2), _speed_up, _both_times)
-    rows = [[entry.name, *texts] for entry, texts in measured]
-    return _table(["Two threads", "`fit`", "ms", "`predict`", "ms"], rows)
-
-
-def _memory(grid: dict[Cell, Result]) -> str:
-    measured = _each_step(grid, Setting("large"), _both_times, _both_peaks)
-    rows = [[entry.name, "{:,} × {}".format(*entry.large), *texts] for entry, texts in measured]
-    return _table(["One thread", "Large input", "`fit`, ms", "MB", "`predict`, ms", "MB"], rows, 2)
+    return _table(["", *(f"`{setting.step}`, {setting}" for setting in SETTINGS)], rows)
 
 
 def _rivals(results: list[Result]) -> str:

@@ -24,12 +24,14 @@ def distance_blocks(
         return
     origin, _ = median_and_typical_distance(points, rows=15)
     x = points - origin
+    # [−2q, 1, ‖q‖²] · [x, ‖x‖², 1] = ‖q − x‖²
     right = np.vstack([x.T, np.einsum("ij,ij->i", x, x), np.ones(len(x))])
     space = np.empty((blocks[0].stop, len(points)))
     for rows in blocks:
         q = queries[rows] - origin
         q_squared = np.einsum("ij,ij->i", q, q)
-        D = np.matmul(np.column_stack([-2 * q, np.ones(len(q)), q_squared]), right, space[: len(q)])
+        left = np.column_stack([-2 * q, np.ones(len(q)), q_squared])
+        D = np.matmul(left, right, out=space[: len(q)])
         for i in np.flatnonzero(D.min(axis=1) < 1e-5 * q_squared):  # five digits have been lost
             close = np.flatnonzero(D[i] < 1e-5 * q_squared[i])
             D[i, close] = cdist(queries[rows][[i]], points[close], "sqeuclidean")[0]

@@ -29,7 +29,7 @@ def estimable(factors: Factors, X: Matrix) -> Mask:
     """Which rows obey the training columns' dependences, so that all best fits agree on them."""
     rows, pivots = X - factors.x_mean, factors.pivots
     dependence = factors.C / factors.C[:, pivots].diagonal()[:, None]
-    rounding = 1e3 * factors.noise + 1e-9 * abs(rows[:, pivots]) @ abs(dependence)
+    rounding = 1e3 * factors.rounding + 1e-9 * abs(rows[:, pivots]) @ abs(dependence)
     return np.asarray((abs(rows - rows[:, pivots] @ dependence) <= rounding).all(axis=1))
 
 

@@ -13,26 +13,29 @@ def distinct_rows(X: Matrix) -> tuple[Indices, Indices, Indices]:
 
 
 def copy_groups(X: Matrix, y: Vector) -> Indices:
-    """A number for each row, which it shares only with copies that chance cannot explain."""
+    """A number for each row, which it shares only with copies that were entered by mistake."""
     n, table = len(y), np.column_stack([X, y])
-    examples, group, _ = distinct_rows(table)
-    if len(examples) == n:
+    examples, same, times = distinct_rows(table)
+    if n - len(examples) < 3 + 0.05 * n:  # too few repeats to sway a choice
         return np.arange(n)
-    # A value's chance of coming up again is its share of the other distinct rows.
-    m, values = len(examples), (np.unique_all(column) for column in table[examples].T)
-    chances = np.array([value.counts[value.inverse_indices] - 1 for value in values]) / m
     _, location, rows_there = distinct_rows(X)
-    shared, varied = rows_there[location] > 1, np.bincount(location[examples])[location] > 1
-    if varied.sum() > 0.1 * shared.sum():  # features repeat by design, so only y need coincide
-        trials, chance = rows_there[location], chances[-1]
-    else:
-        trials, chance = np.full(n, n), chances.prod(axis=0)
-    # The floor lets a few rows that each recur many times, such as a price list, pass as a design.
-    expected = trials * np.maximum(chance, 1 / m**2)[group]
-    is_copy = (np.bincount(group)[group] > 1) & (expected < 0.1)
-    flukes = 3 * (1 + expected[expected < 0.1].sum())  # even unlikely matches turn up now and then
-    matters = is_copy.sum() > flukes + 0.05 * n  # and a few copies cannot sway a choice
-    return np.where(is_copy & matters, examples[group], np.arange(n))
+    targets_there = np.bincount(location[examples])
+    # Of the rows that share their features, what part disagree about the target?
+    disagreeing = rows_there[targets_there > 1].sum() / rows_there[rows_there > 1].sum()
+    if disagreeing < 0.1 and n * chance_of_a_match(table[examples]) < 0.1:
+        return same
+    # The features do repeat. But if every row comes in pairs, say, the whole table was doubled.
+    pastes = np.gcd.reduce(times) if disagreeing else 1
+    return np.argsort(np.argsort(same, kind="stable")) // pastes
+
+
+def chance_of_a_match(rows: Matrix) -> float:
+    """The chance that two of these m rows agree in every column, if the columns are independent.
+
+    It is at least 1/m², so that a short list of rows that recur often, such as prices, is trusted.
+    """
+    m, counts = len(rows), (np.unique_counts(column).counts for column in rows.T)
+    return max(float(np.prod([c @ (c - 1) / m**2 for c in counts])), 1 / m**2)
 
 
 def rows_to_score(X: Matrix, y: Vector, limit: int) -> Indices:

@@ -27,8 +27,9 @@ def centred(X: Matrix) -> Matrix:
 
 
 def median_and_typical_distance(X: Matrix, rows: int = 1000) -> tuple[Vector, Vector]:
-    """From about so many rows: each column's median, and the median nonzero distance from it."""
-    sample = np.sort(X[:: 1 + len(X) // rows], axis=0)
+    """From a sample of rows: each column's median, and the median nonzero distance from it."""
+    chosen = np.random.default_rng(0).choice(len(X), min(rows, len(X)), replace=False)
+    sample = np.sort(X[chosen], axis=0)
     median = sample[(len(sample) - 1) // 2]  # one of the values, so whole numbers stay whole
     distances = np.sort(abs(sample - median), axis=0)
     middle = ((distances == 0).sum(axis=0) + len(sample) - 1) // 2
@@ -54,21 +55,22 @@ class Factors(NamedTuple):
     c: Vector
     rss: float
     pivots: Indices
-    noise: Vector  # the size of each column's rounding error
+    rounding: Vector  # the size of each column's rounding error
 
 
 def factorise(X: Matrix, y: Vector, centre: bool = True) -> Factors:
     """Reduce n rows to the few numbers that any least-squares fit needs."""
-    A, b, means = shorten(X, y, centre)
-    length = np.linalg.norm(A, axis=0)
-    noise = rounding_error(length, 4 * means[:-1], len(y))  # it may have been rounded repeatedly
-    R, C, pivots, rotated = independent_columns(A, b, length, noise)
+    X_short, y_short, means = shorten(X, y, centre)
+    length = np.linalg.norm(X_short, axis=0)
+    rounding = rounding_error(length, 4 * means[:-1], len(y))  # 4: a value may be rounded often
+    R, C, pivots, rotated = independent_columns(X_short, y_short, length, rounding)
     c, residual = np.split(rotated, [len(pivots)])
-    return Factors(means[:-1], float(means[-1]), R, C, c, float(residual @ residual), pivots, noise)
+    return Factors(means[:-1], means[-1], R, C, c, float(residual @ residual), pivots, rounding)
 
 
 def shorten(X: Matrix, y: Vector, centre: bool = True) -> tuple[Matrix, Vector, Vector]:
-    """At most d + 2 rows with the same inner products as the centred X and y, and the means."""
+    """About d + 1 rows with the same inner products as the centred X and y; and the means."""
+    # Subtract a rough mean first, or an offset such as a year would make κ large.
     sample = slice(None, None, 1 + len(y) // 1000)
     origin = np.append(X[sample].mean(axis=0), y[sample].mean()) * centre
     R = triangular_factor(X, y, origin)
@@ -79,7 +81,10 @@ def shorten(X: Matrix, y: Vector, centre: bool = True) -> tuple[Matrix, Vector, 
 
 
 def rounding_error(length: Vector, mean: Vector, n: int) -> Vector:
-    """How far a centred column of n rows may be out, from being stored and then factorised."""
+    """How far a centred column of n rows may be out, from being stored and then factorised.
+
+    Storing costs about ε of the mean in each row. The 4 and the 30 are margins for the arithmetic.
+    """
     return EPSILON * (np.sqrt(n) * (abs(mean) + 4 * length) + 30 * length)
 
 
@@ -96,7 +101,8 @@ def lifted_blocks(X: Matrix, y: Vector, origin: Vector) -> Iterator[Matrix]:
 def triangular_factor(X: Matrix, y: Vector, origin: Vector) -> Matrix:
     """R in A = QR: by Cholesky's method if κ(A)² < 10⁴, and otherwise from A itself."""
     if len(X) > X.shape[1] + 1:
-        G = sum(dsyrk(1.0, A.T) for A in lifted_blocks(X, y, origin))  # the upper half of AᵀA
+        # dsyrk gives the upper half of a block's AᵀA, which is all that Cholesky's method reads.
+        G = np.asarray(sum(dsyrk(1.0, A.T) for A in lifted_blocks(X, y, origin)))
         R, singular = dpotrf(G)  # Cholesky: RᵀR = AᵀA
         if not singular and squared_condition(G, R) < 1e4:
             return R
@@ -115,24 +121,23 @@ def squared_condition(G: Matrix, R: Matrix) -> float:
 
 
 def independent_columns(
-    A: Matrix, b: Vector, length: Vector, noise: Vector
+    X: Matrix, y: Vector, length: Vector, rounding: Vector
 ) -> tuple[Matrix, Matrix, Indices, Vector]:
-    """R, C and the pivots in A = QRC, and Qᵀb followed by the rest of b.
+    """For a short X: R, C and the pivots in X = QRC, and Qᵀy followed by the rest of y.
 
     QR with pivoting takes next the column that stands furthest outside those already taken,
     counted in its own rounding errors, so that units cannot matter. The rest are aliased.
     """
-    unit = np.where(noise > 0, noise, 1.0)
-    Q, R, order = qr(A / unit, pivoting=True)
-    rank = np.count_nonzero(abs(R.diagonal()) > 1)
+    unit = np.where(rounding > 0, rounding, 1.0)
+    Q_short, R_all, order = qr(X / unit, pivoting=True)
+    rank = np.count_nonzero(abs(R_all.diagonal()) > 1)  # over one rounding error outside
     pivots, aliased = order[:rank], order[rank:]
-    R = R[:rank] * unit[order]
-    R, others = R[:, :rank] / length[pivots], R[:, rank:]
-    dependence = solve_triangular(R, others)
+    R = R_all[:rank, :rank] * unit[pivots] / length[pivots]
+    dependence = solve_triangular(R, R_all[:rank, rank:] * unit[aliased])
     # A term that is only rounding error could let a column in huge units stand in for a tiny one.
-    dependence[abs(dependence) <= noise[aliased] + 1e-11 * length[aliased]] = 0.0
+    dependence[abs(dependence) <= rounding[aliased] + 1e-11 * length[aliased]] = 0.0
     C = np.hstack([np.diag(length[pivots]), dependence])
-    return R, C[:, np.argsort(order)], pivots, Q.T @ b
+    return R, C[:, np.argsort(order)], pivots, Q_short.T @ y
 
 
 def row_space(C: Matrix) -> tuple[Matrix, Matrix]:

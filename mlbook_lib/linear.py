@@ -121,7 +121,7 @@ class LinearRegression(LinearModel):
         self.rank_ = len(self._factors.pivots) + int(self.fit_intercept)
         self.dof_ = len(y) - self.rank_
         self.sigma_ = noise_variance(self._factors.rss, len(y), self.rank_) ** 0.5
-        self._centre_leverage = self.fit_intercept / len(y)
+        self._centre_leverage = self.fit_intercept / len(y)  # at the mean, the leverage is 1/n
         return self
 
     def leverage(self, X: ArrayLike) -> Vector:
@@ -187,8 +187,9 @@ class LinearRegression(LinearModel):
         return shortest_slopes(self._factors, np.eye(len(self._factors.R)))
 
     def _fits_exactly(self) -> bool:
-        storing_y = 4 * np.sqrt(self.dof_ + self.rank_) * np.spacing(abs(self.intercept_))
-        return bool(self._factors.rss**0.5 <= self._factors.noise @ abs(self.coef_) + storing_y)
+        """Whether the residual is no larger than the rounding errors of Xw and of y."""
+        of_y = 4 * np.sqrt(self.dof_ + self.rank_) * np.spacing(abs(self.intercept_))
+        return bool(self._factors.rss**0.5 <= self._factors.rounding @ abs(self.coef_) + of_y)
 
     def _leverage(self, rows: Matrix) -> Vector:
         return self._centre_leverage + leverage(rows - self._factors.x_mean, self._inverse_factor())

@@ -76,7 +76,11 @@ def permutation_test(
     null = np.concatenate([differences(block, size, statistic) for block in deals])
     if not np.isfinite(np.append(null, observed)).all():
         raise ValueError("statistic gave NaN or infinity for some relabelling of a and b.")
-    rounding = rounding_of_differences(pooled, size, statistic, null)
+    # Differences that are equal on paper must count as equal. They can be out by the share of the
+    # values' spread that was lost in storing them, and by the last digits of the statistic itself.
+    lost = 16 * np.spacing(abs(pooled).max()) / (pooled.std() or 1.0)
+    level = abs(statistic(first[None], axis=1)[0])
+    rounding = (1e-10 + lost) * abs(null).max() + 4 * np.spacing(level)
     extremity = ALTERNATIVES[alternative]
     rest = null[1:] if exact else null  # the first of every deal is the observed one
     p = p_value(extremity(observed) - rounding, extremity(rest))
@@ -97,19 +101,6 @@ def differences(deals: Matrix, size: int, statistic: Callable[..., Vector]) -> V
 def p_value(observed: float, null: Vector) -> float:
     """(1 + #{Sⱼ ≥ S₀}) / (1 + M): the observed labelling counts as one of the deals."""
     return float((1 + np.sum(null >= observed)) / (1 + len(null)))
-
-
-def rounding_of_differences(
-    pooled: Vector, size: int, statistic: Callable[..., Vector], null: Vector
-) -> float:
-    """How far apart two differences may be that are equal on paper.
-
-    Each value was rounded when it was stored. To see what that does to this statistic, we push
-    the values up or down by as much, at random. Its own arithmetic adds a little more.
-    """
-    nudges = np.random.default_rng(0).choice([-1, 1], (20, len(pooled))) * np.spacing(pooled)
-    nudged = differences(np.vstack([pooled, pooled + nudges]), size, statistic)
-    return float(2 * np.ptp(nudged) + 1e-10 * abs(null).max())
 
 
 def _every_deal(pooled: Vector, size: int) -> Iterator[Matrix]:

@@ -34,10 +34,11 @@ def decompose(X: Matrix, y: Vector) -> Spectrum:
 def small_svd(M: Matrix) -> tuple[Matrix, Vector, Matrix]:
     """U, s and V in M = USVᵀ, accurate even in a value that the largest one dwarfs."""
     U, s, Vt = np.linalg.svd(M)
-    if (s > 1e-6 * s[:1]).all():  # this method's errors are about 10⁻¹⁶ of the largest value
+    if (s > 1e-6 * s.max(initial=0)).all():  # this method's errors are 10⁻¹⁶ of the largest value
         return U, s, Vt.T
-    s, U, V, scale, _, _ = dgejsv(M, joba=0, jobp=0)  # Jacobi's is slower, and has no such floor
-    return U, s * scale[0] / scale[1], V
+    # Jacobi's method has no such floor. The options ask LAPACK for its most accurate form.
+    s, U, V, scale, _, _ = dgejsv(M, joba=0, jobp=0)
+    return U, s * scale[0] / scale[1], V  # it reports s in a unit of its own
 
 
 def ridge_by_svd(svd: Spectrum, lam: float) -> Vector:
@@ -46,7 +47,7 @@ def ridge_by_svd(svd: Spectrum, lam: float) -> Vector:
 
 
 def degrees_of_freedom(s: Vector, lam: float) -> float:
-    """df(λ) = Σ sⱼ² / (sⱼ² + λ), less the intercept. An illustration: no estimator calls it."""
+    """df(λ) = Σ sⱼ² / (sⱼ² + λ), without the intercept. An illustration: no estimator calls it."""
     return float((s**2 / (s**2 + lam)).sum())
 
 
@@ -59,7 +60,7 @@ def leave_one_out_error(X: Matrix, y: Vector, svd: Spectrum, lams: Vector) -> Ve
         # Both r and 1 − Pᵢᵢ are their least-squares values plus what the penalty adds.
         U = X[rows] @ (svd.V / svd.s)
         residual, leverage = y[rows] - U @ svd.c, 1 / n + (U**2).sum(axis=1)
-        exact = leverage > 1 - 1e-8  # least squares passes through these rows, but for rounding
+        exact = leverage > 1 - 1e-12  # least squares passes through these rows, but for rounding
         residual[exact], leverage[exact] = 0.0, 1.0
         errors = residual[:, None] + U @ (svd.c[:, None] * removed)
         errors /= (1 - leverage)[:, None] + U**2 @ removed
@@ -69,6 +70,7 @@ def leave_one_out_error(X: Matrix, y: Vector, svd: Spectrum, lams: Vector) -> Ve
 
 def candidate_penalties(s: Vector) -> Vector:
     """100 or more rising values of λ, from no shrinkage to complete shrinkage (to 12 digits)."""
+    # About 8 a decade from s²/1000 to 1000 s², and then 9 whole decades more at each end.
     low, high = (2 * np.log10([s.min(), s.max()]) if len(s) else np.zeros(2)) + np.array([-3, 3])
     fine = np.linspace(low, high, max(82, int(8 * (high - low))))
     return 10 ** np.concatenate([low + np.arange(-9, 0), fine, high + np.arange(1, 10)])

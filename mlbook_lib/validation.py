@@ -26,7 +26,7 @@ def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[M
     rows, target = _training_rows(model, X, y)
     with _naming_what_is_not_a_number("y", target):
         target = target.astype(np.float64, copy=False)
-    _require_ordinary_size("y", target[:, None], ["y"], SMALLEST)
+    _require_ordinary_size(model, "y", target[:, None], SMALLEST)
     return rows, target
 
 
@@ -122,19 +122,19 @@ def _training_rows(model: BaseEstimator, X: Any, y: ArrayLike) -> tuple[Matrix, 
 def _features(model: BaseEstimator, X: Any, training: bool) -> Matrix:
     with _naming_what_is_not_a_number("X", X):
         rows = validate_data(model, X, reset=training, dtype=np.float64, ensure_all_finite=False)
-    names = [f"Column {name} of X" for name in feature_names(model)]
-    _require_ordinary_size("X", rows, names, SMALLEST if training else 0.0)
+    _require_ordinary_size(model, "X", rows, SMALLEST if training else 0.0)
     return rows
 
 
-def _require_ordinary_size(argument: str, data: Matrix, names: list[str], smallest: float) -> None:
+def _require_ordinary_size(model: BaseEstimator, name: str, data: Matrix, smallest: float) -> None:
     """Refuse NaN and infinity, and a column that is too large or too small to square."""
     length = np.sqrt(np.einsum("ij,ij->j", data, data))
     for j in np.flatnonzero(~((smallest <= length) & (length <= LARGEST))):
-        assert_all_finite(data[:, j], input_name=argument)
+        assert_all_finite(data[:, j], input_name=name)
         if (size := abs(data[:, j]).max()) > LARGEST or 0 < size < smallest:
+            where = f"Column {feature_names(model)[j]} of X" if name == "X" else name
             raise ValueError(
-                f"{names[j]} reaches {size:.3g} in size, and must reach between {SMALLEST:g} and "
+                f"{where} reaches {size:.3g} in size, and must reach between {SMALLEST:g} and "
                 f"{LARGEST:g}. Remove a value that stands for a missing one, or change the units."
             )
 

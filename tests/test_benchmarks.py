@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import Pipeline
 from threadpoolctl import ThreadpoolController
@@ -14,7 +15,8 @@ from benchmarks import grid, memory, nist, r_peers, report, tasks
 from benchmarks.estimators import ENTRIES, trees
 from benchmarks.harness import Cost, Race, Result, Row, measure
 from benchmarks.inputs import linear_data, simulated
-from benchmarks.tasks import lasso
+from benchmarks.tasks import kernel, lasso, linear, logistic, ridge
+from mlbook_lib import KernelRegression
 
 from .estimators import CASES
 
@@ -80,9 +82,44 @@ def test_a_model_that_only_guesses_fails_the_quality_check(kind, guess, classes,
     assert_judged_worse(getattr(pair, step)(simulated(500, 10, classes)))
 
 
-def test_a_guess_fails_against_the_same_optimum_even_where_the_peer_scores_no_better():
-    pair = replace(ENTRIES[0].pair(20), ours=DummyRegressor())
-    assert_judged_worse(pair.fit(simulated(20, 200, held_out=20)))
+@pytest.mark.parametrize(
+    ("name", "setting"), [cell for cell in grid.CELLS if cell[1].data in ("small", "wide")], ids=str
+)
+def test_each_estimator_passes_a_check_that_a_constant_fails(name, setting):
+    entry = next(entry for entry in ENTRIES if entry.name == name)
+    split = grid._split(entry, setting.data)
+    pair = entry.pair(len(split.y))
+    guess = DummyClassifier() if is_classifier(pair.ours) else DummyRegressor()
+    with command.without_convergence_warnings():
+        ours, peer, constant = (
+            model.fit(split.X, split.y).predict(split.X_test)
+            for model in (pair.ours, pair.peer, guess)
+        )
+    assert pair.is_no_worse(ours, peer, split.y_test)
+    assert not pair.is_no_worse(constant, peer, split.y_test)
+
+
+def test_a_race_that_a_constant_would_pass_counts_for_nothing(rng):
+    y, peer = rng.normal(size=(2, 500))
+    with pytest.raises(AssertionError):
+        trees("Regressor").assert_no_worse(peer, peer, y)
+
+
+def without_slopes(race):
+    """The race, with our fit replaced by one that predicts a constant."""
+    model = race.ours()
+    model.coef_ = 0 * model.coef_
+    return replace(race, ours=lambda: model)
+
+
+def test_the_speed_tables_own_checks_fail_a_constant():
+    X, y = linear_data(300, 10)
+    for race in (linear.fit(X, y), ridge.one_penalty(X, y), ridge.leave_one_out(X, y)):
+        assert_judged_worse(without_slopes(race))
+    assert_judged_worse(without_slopes(logistic.fit(*logistic.labelled(300, 10))))
+    assert_judged_worse(replace(lasso.path(X, y), ours=lambda: np.zeros((100, 10))))
+    flat = KernelRegression(bandwidth=1e9).fit(*kernel.wave(50))
+    assert_judged_worse(replace(kernel.choose(*kernel.wave(50)), ours=lambda: flat))
 
 
 @pytest.mark.parametrize("wild", [1, 8])
@@ -112,32 +149,22 @@ def test_the_grid_holds_every_estimator_and_no_name_twice():
     assert len(names) == len(set(names))
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in ENTRIES])
-def test_each_estimator_matches_its_peer_on_the_small_input(name):
-    race = grid.CELLS[name, "fit", grid.Setting("small", "Pipeline")].prepare()
-    (peer,) = race.peers.values()
-    with command.without_convergence_warnings():
-        race.assert_as_good(race.ours(), peer())
-
-
-def test_each_interface_and_thread_count_reaches_both_sides():
-    def both(name, *setting):
-        race = grid.CELLS[name, "fit", grid.Setting(*setting)].prepare()
+def test_each_interface_reaches_both_sides():
+    def both(*setting):
+        race = grid.CELLS["Ridge", grid.Setting("fit", *setting)].prepare()
         return [run() for run in (race.ours, *race.peers.values())]
 
-    assert not any(hasattr(model, "feature_names_in_") for model in both("Ridge", "small"))
-    assert all(len(model.feature_names_in_) == 10 for model in both("Ridge", "small", "DataFrame"))
-    assert all(isinstance(model, Pipeline) for model in both("Ridge", "small", "Pipeline"))
-    assert [m.n_jobs for m in both("RandomForestClassifier", "large", "array", 2)] == [2, 2]
+    assert not any(hasattr(model, "feature_names_in_") for model in both("small"))
+    assert all(len(model.feature_names_in_) == 8 for model in both("real", "DataFrame"))
+    assert all(isinstance(model, Pipeline) for model in both("real", "Pipeline"))
 
 
 def test_the_headline_counts_a_worse_answer_as_lost():
-    results = [result(8, floor=2), result(2, floor=3), result(0.95), result(0.5), result(1.5)]
-    found = report.Measurements("", [*results, result(9, as_good=False)])
+    results = [result(8, floor=2), result(2, floor=3), result(0.5), result(2, as_good=False)]
+    found = report.Measurements("", results)
     text = report.headline(found)
-    assert "| Tasks with a floor | 2 | 4.0× | 0 | 0 | 0 |" in text
-    assert "| Other tasks | 4 | 1.6× | 4 | 3 | 2 |" in text
-    assert found.failures() == ["Worse answer: task: 9", "Below the floor: task: 2"]
+    assert "geometric mean is 2.0×, and we lose 2 of 4 races" in text
+    assert found.failures() == ["Worse answer: task: 2", "Below the floor: task: 2"]
     assert all(failure in text for failure in found.failures())
 
 

@@ -248,8 +248,14 @@ def test_a_column_that_varies_only_by_rounding_gets_no_slope(x, other):
 
 @pytest.mark.parametrize("jitter", [1e-6, 0.01, 0.05])
 def test_a_local_line_does_not_follow_the_jitter_within_a_dose(jitter):
-    between = np.linspace(0, 6, 61)[:, None]
+    between = np.linspace(0, 6, 601)[:, None]
     for rng in map(np.random.default_rng, range(20)):
         x = rng.integers(7, size=70) + jitter * rng.normal(size=70)
         y = np.sin(2 * x) + 0.2 * rng.normal(size=70)
         assert abs(KernelRegression(degree=1).fit(x[:, None], y).predict(between)).max() < 5
+
+
+def test_a_narrow_kernel_carries_a_line_a_few_rows_past_the_end():
+    x = np.arange(20)
+    model = KernelRegression(bandwidth=1, degree=1).fit(x[:, None], 2 * x)
+    assert_allclose(model.predict([[20], [21], [22], [23]]), [40, 42, 44, 46], rtol=1e-6)

@@ -220,3 +220,8 @@ def test_impossible_penalties_are_refused(lams):
 def test_an_impossible_bound_is_refused():
     with pytest.raises(ValueError, match="bound"):
         constrained_lasso([[0], [1]], [0, 1], -1)
+
+
+def test_a_constant_column_does_not_change_the_candidates():
+    X, y = load_xy("diabetes")
+    assert_allclose(Lasso().fit(X.assign(constant=0.3), y).lams_, Lasso().fit(X, y).lams_)

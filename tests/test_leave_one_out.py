@@ -73,10 +73,21 @@ def patterns(rng):
     return rng.integers(2, size=(12, 30))[rng.integers(12, size=400)]
 
 
+def coarse(X, rng):
+    return np.round(30 * rng.normal(size=50)[X[:, 0]] + 0.3 * rng.normal(size=len(X)))
+
+
+def nearly_odd(X):
+    return (X[:, 0] % 2) ^ (np.arange(len(X)) == 0)
+
+
 DESIGNS = {
     "doses, with a noisy class": lambda rng: (X := replicated(100, 3), rng.random(len(X)) < 0.5),
     "doses, with counts": lambda rng: (X := replicated(10, 30), rng.poisson(3 + X[:, 0])),
     "doses, mostly zero": lambda rng: (replicated(20, 20), rng.normal(-1, size=400).clip(0)),
+    "doses, measured coarsely": lambda rng: (X := replicated(50, 3), coarse(X, rng)),
+    "categories": lambda rng: (np.eye(30)[(X := replicated(30, 3))[:, 0]], nearly_odd(X)),
+    "a whole grid": lambda rng: (X := np.indices((8, 8, 2))[:2].reshape(2, -1).T, X.sum(1) % 2),
     "a price list": lambda rng: (X := replicated(8, 25), rng.normal(size=8)[X[:, 0]]),
     "parity": lambda rng: (X := rng.integers(2, size=(300, 8)), X.sum(axis=1) % 2),
     "a chessboard": lambda rng: (X := rng.integers(10, size=(150, 2)), X.sum(axis=1) % 2),
@@ -88,13 +99,16 @@ DESIGNS = {
 def test_rows_that_agree_by_design_or_by_chance_still_predict_each_other(design, rng):
     X, y = DESIGNS[design](rng)
     assert len(np.unique(np.column_stack([X, y]), axis=0)) < 0.9 * len(y)
-    assert_array_equal(copy_groups(1.0 * X, 1.0 * y), range(len(y)))
+    assert len(set(copy_groups(1.0 * X, 1.0 * y))) == len(y)
 
 
-def test_copies_are_found_within_a_replicated_design(rng):
-    X, y = 1.0 * replicated(50, 3), rng.normal(size=150)
-    groups = copy_groups(np.vstack([X, X]), np.append(y, y))
-    assert_array_equal(groups, np.tile(range(150), 2))
+@pytest.mark.parametrize("design", [name for name in DESIGNS if name.startswith("doses")])
+def test_a_replicated_design_that_was_pasted_twice_is_paired_off(design, rng):
+    X, y = DESIGNS[design](rng)
+    table = np.tile(np.column_stack([X, y]).astype(float), (2, 1))
+    pairs = table[np.argsort(groups := copy_groups(table[:, :-1], table[:, -1]))]
+    assert set(np.bincount(groups)) == {2}
+    assert_array_equal(pairs[::2], pairs[1::2])
 
 
 def test_every_row_is_scored_up_to_the_limit():

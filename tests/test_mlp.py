@@ -1,3 +1,4 @@
+import warnings
 from itertools import pairwise
 
 import numpy as np
@@ -131,10 +132,8 @@ def test_early_stopping_restores_the_best_weights(rng):
     model = MLPRegressor(patience=50, tol=0, random_state=0).fit(X, y)
     held, curve = model.held_out_, model.validation_curve_
     assert held.sum() == 20
-    watched = np.maximum(curve, np.divide(model.loss_curve_, 2))
-    assert model.best_epoch_ == watched.argmin() + 1 == len(curve) - 50
-    error = np.mean((model.predict(X[held]) - y[held]) ** 2) / y.var()
-    assert_allclose(error, curve[model.best_epoch_ - 1])
+    assert model.best_epoch_ == np.argmin(curve) + 1 == len(curve) - 50
+    assert_allclose(np.mean((model.predict(X[held]) - y[held]) ** 2) / y.var(), min(curve))
 
 
 def test_held_out_rows_are_not_trained_on(rng):
@@ -151,7 +150,7 @@ def test_small_gains_do_not_renew_patience_but_are_kept():
 
 def test_every_class_keeps_a_training_row(rng):
     groups = rng.permutation(np.repeat([0, 1, 2], [1, 2, 100]))
-    assert_array_equal(np.bincount(groups[hold_out(groups, 0.9, rng)]), [0, 1, 90])
+    assert_array_equal(np.bincount(groups[hold_out(groups, groups, 0.9, rng)]), [0, 1, 90])
 
 
 @pytest.mark.parametrize(("n", "held"), [(19, 0), (20, 4)])
@@ -180,7 +179,9 @@ def test_the_default_penalty_tempers_a_classifier_on_few_rows(n):
     for seed in range(10):
         X, y = datasets.make_moons(500, noise=0.25, random_state=seed)
         for lam in losses:
-            model = MLPClassifier(lam=lam, random_state=seed).fit(X[:n], y[:n])
+            # Without a penalty, the loss may fall for ever.
+            with warnings.catch_warnings(action="error" if lam else "ignore"):
+                model = MLPClassifier(lam=lam, random_state=seed).fit(X[:n], y[:n])
             losses[lam] += metrics.log_loss(y[n:], model.predict_proba(X[n:])) / 10
     assert losses["auto"] < min(np.log(2), losses[0])  # log 2 is the loss of guessing
 
@@ -198,12 +199,34 @@ def test_scaling_gives_mean_zero_and_variance_one(unit, rng):
 
 
 @pytest.mark.parametrize("seed", [1, 9, 17, 29])
-def test_held_out_rows_that_miss_every_large_target_do_not_stop_training(seed):
+@pytest.mark.parametrize("large", [3, 4, 8])
+def test_the_held_out_rows_include_a_few_large_targets(large, seed):
     x = np.arange(50)[:, None]
-    y = 100.0 * (x[:, 0] >= 46)
+    y = 100.0 * (x[:, 0] >= 50 - large)
     model = MLPRegressor(random_state=seed).fit(x, y)
-    assert not y[model.held_out_].any()
+    assert y[model.held_out_].any()
     assert model.score(x, y) > 0.5
+
+
+def test_one_wrong_target_is_not_memorised():
+    scores = []
+    for seed in range(6):
+        X = np.random.default_rng(seed).normal(size=(1200, 5))
+        y, model = X[:, 0] + X[:, 1], MLPRegressor(random_state=seed)
+        scores.append(model.fit(X[:200], y[:200] + 30 * np.eye(200)[0]).score(X[200:], y[200:]))
+    assert np.mean(scores) > 0.7
+
+
+def test_a_far_cluster_keeps_its_detail():
+    x = np.append(np.linspace(0, 1, 300), np.linspace(100, 200, 200))[:, None]
+    y = np.sin(x[:, 0] / 10)
+    assert MLPRegressor(random_state=0).fit(x, y).score(x, y) > 0.9
+
+
+def test_a_wild_value_is_found_in_a_long_column_that_alternates():
+    x = np.tile([0.0, 1.0], 600)[:, None]
+    y, x[1] = x[:, 0] > 0, 99_999
+    assert MLPClassifier(random_state=0).fit(x, y).score(x, y) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))

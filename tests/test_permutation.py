@@ -93,3 +93,9 @@ def test_an_offset_splits_no_tie_whatever_the_statistic(statistic, shift, scale)
     expected = permutation_test(a, b, statistic).p_value
     assert permutation_test(shift + scale * a, shift + scale * b, statistic).p_value == expected
     assert statistic is not np.ptp or expected == pytest.approx(7 / 126)
+
+
+@pytest.mark.parametrize("statistic", [np.count_nonzero, lambda v, axis: (v >= 1).mean(axis)])
+def test_a_statistic_that_counts_is_not_taken_for_rounding(statistic):
+    result = permutation_test([0] * 6, [1, 2, 1, 2, 2, 1], statistic)
+    assert result.p_value == pytest.approx(2 / 924)

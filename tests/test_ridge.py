@@ -124,3 +124,11 @@ def test_an_impossible_bound_is_refused(bound):
 def test_values_too_large_to_square_are_refused(lam):
     with pytest.raises(ValueError, match=r"Column x0 of X reaches 3e\+200"):
         Ridge(lam).fit([[0], [1e200], [3e200]], [0, 1, 2])
+
+
+def test_leave_one_out_is_exact_beside_a_code_for_a_missing_value(rng):
+    X, y = rng.normal(size=(30, 3)), rng.normal(size=30)
+    X[0, 2] = 99_999
+    fits = (Ridge(0.1).fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) for i in range(30))
+    expected = np.mean((np.concatenate(list(fits)) - y) ** 2)
+    assert_allclose(leave_one_out_error(X, y, decompose(X, y), np.array([0.1])), expected, 1e-4)

@@ -1,4 +1,4 @@
-"""One module a model, for the races that the grid does not hold: paths, searches and floors."""
+"""The speed table: one module a model, each race with the least speed-up that we accept."""
 
 from . import kernel, lasso, linear, logistic, mlp, neighbors, ridge, trees
 

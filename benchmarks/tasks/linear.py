@@ -8,7 +8,7 @@ from mlbook_lib import LinearRegression
 from mlbook_lib.arrays import Matrix, Vector
 
 from ..harness import Race, Row
-from ..inputs import linear_data, real_data
+from ..inputs import linear_data
 
 
 def fit(X: Matrix, y: Vector) -> Race:
@@ -19,12 +19,4 @@ def fit(X: Matrix, y: Vector) -> Race:
     return Race(lambda: LinearRegression().fit(X, y), peers, assert_as_good)
 
 
-ROWS = [
-    Row("Least squares", "ames", lambda: fit(*real_data("ames"))),
-    Row("Least squares", "100,000 × 100", lambda: fit(*linear_data(100_000, 100)), floor=2),
-    Row(
-        "Least squares",
-        "100,000 × 100, ill conditioned",
-        lambda: fit(*linear_data(100_000, 100, 0.9999)),
-    ),
-]
+ROWS = [Row("Least squares", "100,000 × 100", lambda: fit(*linear_data(100_000, 100)), floor=2)]

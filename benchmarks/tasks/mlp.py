@@ -4,11 +4,11 @@ from typing import Any
 
 from ..estimators import networks
 from ..harness import Race, Row
-from ..inputs import Split, real, simulated
+from ..inputs import Split, simulated
 
 
-def fit(kind: str, split: Split, hidden: tuple[int, ...], epochs: int) -> Race:
-    race = networks(kind, epochs, hidden).fit(split)
+def fit(split: Split, epochs: int) -> Race:
+    race = networks("Classifier", epochs).fit(split)
 
     def assert_as_good(ours: Any, peer: Any) -> None:
         assert len(ours.loss_curve_) == len(peer.loss_curve_) == epochs
@@ -17,14 +17,4 @@ def fit(kind: str, split: Split, hidden: tuple[int, ...], epochs: int) -> Race:
     return Race(race.ours, race.peers, assert_as_good)
 
 
-NARROW, WIDE = "MLP, 64 units", "MLP, 256 + 256 units"
-ROWS = [
-    Row(NARROW, "digits", lambda: fit("Classifier", real("digits"), (64,), 40)),
-    Row(
-        NARROW,
-        "50,000 × 20",
-        lambda: fit("Classifier", simulated(50_000, 20, 3), (64,), 5),
-        floor=2,
-    ),
-    Row(WIDE, "4,000 × 100", lambda: fit("Regressor", simulated(4000, 100), (256, 256), 5)),
-]
+ROWS = [Row("MLP, 64 units", "50,000 × 20", lambda: fit(simulated(50_000, 20, 3), 5), floor=2)]

@@ -9,7 +9,7 @@ from mlbook_lib import Ridge
 from mlbook_lib.arrays import Matrix, Vector
 
 from ..harness import Race, Row
-from ..inputs import linear_data, real_data
+from ..inputs import linear_data
 
 
 def one_penalty(X: Matrix, y: Vector, lam: float = 10.0) -> Race:
@@ -30,6 +30,7 @@ def leave_one_out(X: Matrix, y: Vector) -> Race:
     def assert_as_good(ours: Any, peer: Any) -> None:
         assert len(ours.lams_) >= len(lams)
         assert ours.cv_errors_.min() <= -peer.best_score_ * (1 + 1e-4)  # the grids differ
+        assert ours.score(X, peer.predict(X)) > 0.999
 
     peers = {"RidgeCV": lambda: linear_model.RidgeCV(lams).fit(X, y)}
     return Race(lambda: Ridge().fit(X, y), peers, assert_as_good)
@@ -37,10 +38,6 @@ def leave_one_out(X: Matrix, y: Vector) -> Race:
 
 ONE, MANY = "Ridge, one λ", "Ridge, leave-one-out over 100 λ"
 ROWS = [
-    Row(ONE, "ames", lambda: one_penalty(*real_data("ames"))),
     Row(ONE, "100,000 × 100", lambda: one_penalty(*linear_data(100_000, 100)), floor=1),
-    Row(MANY, "300 × 10", lambda: leave_one_out(*linear_data(300, 10))),
-    Row(MANY, "ames", lambda: leave_one_out(*real_data("ames"))),
-    Row(MANY, "200 × 2,000", lambda: leave_one_out(*linear_data(200, 2000))),
     Row(MANY, "5,000 × 200", lambda: leave_one_out(*linear_data(5000, 200)), floor=10),
 ]

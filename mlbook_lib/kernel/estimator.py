@@ -35,13 +35,14 @@ class KernelRegression(RegressorMixin, BaseEstimator):
         How weight falls with distance r: exp(−r²/2h²), 1 up to r = h, or max(1 − r/h, 0). The
         last two predict NaN, with a warning, where no training row is in reach.
     bandwidth : float or "auto", default "auto"
-        The length h. "auto" minimises the leave-one-out error. A row that was entered several
-        times is left out together with its copies. Above 10,000 rows it scores some of them, at
-        least 3,000, each against all the others; degree 1 divides these numbers by d + 1.
+        The length h. "auto" minimises the leave-one-out error. If many rows were entered twice by
+        mistake, each is left out together with its copies. Above 10,000 rows it scores some of
+        them, at least 3,000, each against all the others; degree 1 divides these numbers by d + 1.
     degree : {0, 1}, default 0
-        0 is the Nadaraya–Watson mean. 1 is local linear regression, for up to 100 columns. The
-        line is followed for 9 + √d standard deviations of the weighted rows. Further out a slope
-        is mostly noise, and the prediction falls back towards the weighted mean.
+        0 is the Nadaraya–Watson mean. 1 is local linear regression, for up to 100 columns. It is
+        flat in any direction in which the rows in reach do not vary. Where following a slope would
+        multiply the noise by more than six, as it does four rows' spacing past the end of a narrow
+        kernel's data, the prediction fades back to the weighted mean.
 
     Attributes
     ----------
@@ -105,7 +106,7 @@ class KernelRegression(RegressorMixin, BaseEstimator):
     def leave_one_out_error(self, bandwidths: ArrayLike) -> Vector:
         """The mean squared leave-one-out error on the training rows, for each bandwidth.
 
-        A row's copies are left out with it, and a row with no other in reach is predicted by the
+        Mistaken copies are left out together, and a row with no other in reach is predicted by the
         mean of the others. The work grows as n², and the limit is 100,000 rows.
         """
         check_is_fitted(self)

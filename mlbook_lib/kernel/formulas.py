@@ -30,17 +30,16 @@ def nadaraya_watson_weights(K: Matrix) -> Matrix:
 
 def local_linear_weights(a: Matrix, queries: Matrix, X: Matrix) -> Matrix:
     """ℓᵢ(x) = aᵢ [1 + (xᵢ − x̄)ᵀC⁻¹(x − x̄)], with the mean x̄ and covariance C weighted by a."""
-    d = X.shape[1]
     offsets = np.ascontiguousarray(X.T) - queries[:, :, None]  # xᵢ − x, as queries × d × n
     gap = -offsets @ a[:, :, None]  # x − x̄
     deviations = offsets + gap  # xᵢ − x̄
     C = (deviations * a[:, None]) @ deviations.mT
-    C += np.eye(d) * (1e-10 * (C + gap**2) + 1e-300)  # so that it is invertible
-    tilt = np.linalg.solve(C, gap)
-    # Past ten standard deviations from the rows (more, with more features) the line fades out.
-    z_squared, limit = gap.mT @ tilt, (9 + np.sqrt(d)) ** 2
-    tilt *= limit / np.maximum(z_squared, limit)
-    return a * (1 + (tilt.mT @ deviations)[:, 0])
+    # A tiny ridge. It leaves the fit flat in any direction in which the rows do not vary.
+    C += np.eye(X.shape[1]) * (1e-10 * (C + gap**2) + 1e-300)
+    tilt = a * (np.linalg.solve(C, gap).mT @ deviations)[:, 0]
+    # The slope adds Σ tiltᵢ² times the noise's variance. Past 6² we let it fade.
+    variance = np.einsum("qi,qi->q", tilt, tilt)[:, None]
+    return a + tilt * (36 / np.maximum(variance, 36))
 
 
 KERNELS = {"gaussian": gaussian, "box": box, "triangle": triangle}

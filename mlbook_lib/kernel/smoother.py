@@ -51,7 +51,7 @@ class Smoother:
         fitted = np.empty(len(queries))
         for block, squared in self.distances(queries):
             fitted[block] = self.fitted(queries[block], squared, h)
-        return fitted + self.level
+        return fitted + self.level  # y is stored less its median
 
 
 def leave_one_out_errors(smoother: Smoother, rows: Indices, bandwidths: Vector) -> Vector:
@@ -73,7 +73,8 @@ def choose_bandwidth(smoother: Smoother) -> float:
     X, y = smoother.X, smoother.y
     if not np.ptp(X, axis=0).any():
         return 1.0  # the rows coincide, so every bandwidth gives the same fit
-    cost = 1 + len(smoother.sloped)  # of weighing one row
+    # Score every row up to 10,000, and then about 10⁸ pairs of rows. A local line costs more.
+    cost = 1 + len(smoother.sloped)
     rows = rows_to_score(X, y, limit=max(3000, 10**8 // len(X)) // cost)
     grid = candidate_bandwidths(X, y)
     errors, step = leave_one_out_errors(smoother, rows, grid), grid[1] / grid[0]

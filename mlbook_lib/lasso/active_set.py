@@ -16,7 +16,7 @@ class Workspace(NamedTuple):
 
     columns: Matrix
     y: Vector
-    noise: Vector
+    rounding: Vector
     Qt: Matrix  # row i is column i of Q
     Rt: Matrix  # and of R
 
@@ -31,12 +31,12 @@ def active_set_step(
         active = admit(j, w, active, work)
     while True:
         k = len(active)
-        # XᵀXw = Xᵀy − (λ/2) signs, and with X = QR that is Rw = c.
-        c = Qt[:k] @ y - forward_substitute(Rt, lam / 2 * np.sign(w[active]))
-        move_until_zero(w, active, back_substitute(Rt, c) - w[active], 1.0)
+        # XᵀXw = Xᵀy − (λ/2) signs, and with X = QR that is Rw = t.
+        t = Qt[:k] @ y - forward_substitute(Rt, lam / 2 * np.sign(w[active]))
+        move_until_zero(w, active, back_substitute(Rt, t) - w[active], 1.0)
         active = drop_zeros(w, active, Qt, Rt)
         if len(active) == k:  # nothing met zero, so we have arrived
-            np.subtract(y, c @ Qt[:k], r)
+            np.subtract(y, t @ Qt[:k], r)  # r = y − Xw, in place
             return active
 
 
@@ -54,12 +54,12 @@ def move_until_zero(w: Vector, active: Indices, step: Vector, length: float) -> 
 @compiled
 def admit(j: int, w: Vector, active: Indices, work: Workspace) -> Indices:
     """Make column j active. While the others span it, trade weight with them until one is zero."""
-    columns, _, noise, Qt, Rt = work
+    columns, _, rounding, Qt, Rt = work
     while w[j] != 0:
         k, trial = len(active), np.append(active, j)
         extend_qr(columns[j], k, Qt, Rt)
         trade = np.append(back_substitute(Rt, Rt[k, :k]), -1.0)  # X·trade has the length R[k, k]
-        if Rt[k, k] > np.linalg.norm(trade * noise[trial]):
+        if Rt[k, k] > np.linalg.norm(trade * rounding[trial]):
             return trial
         # X·trade = 0, so only the penalty changes along it. Go the way in which that falls.
         slope = np.sign(w[trial]) @ trade

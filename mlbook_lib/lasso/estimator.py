@@ -80,7 +80,7 @@ class Lasso(LinearModel):
         if self.lam == "auto":
             require_rows_to_leave_out(len(y))
             folds = KFold(min(self.n_folds, len(y)), shuffle=True, random_state=seed)
-            lams = self.lams_ = candidate_penalties(solver.X, solver.y)
+            lams = self.lams_ = candidate_penalties(solver)
             self.cv_errors_ = cross_validation_errors(X, y, lams, folds, self.tol, self.max_iter)
         self.lam_ = float(lams[self.cv_errors_.argmin()] if self.lam == "auto" else self.lam)
         self.coef_ = solver.path(np.array([self.lam_]))[0]

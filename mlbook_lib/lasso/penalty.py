@@ -9,15 +9,17 @@ from ..linalg import row_blocks
 from .solver import Solver, lam_max
 
 
-def candidate_penalties(X: Matrix, y: Vector) -> Vector:
+def candidate_penalties(solver: Solver) -> Vector:
     """Falling values of λ, from the constant model to one that has long been least squares."""
-    if lam_max(X, y) == 0:
+    length = np.sqrt(solver.squares)
+    varying = length > solver.work.rounding
+    X, y, length = solver.X[:, varying], solver.y, length[varying]
+    if not (y @ X).any():
         return np.ones(1)
-    length = np.linalg.norm(X, axis=0)
-    varying = length > 0
     # The column in the smallest units must get its chance to enter, as if it were the best.
-    smallest = length[varying].min() * lam_max(X[:, varying] / length[varying], y)
+    smallest = length.min() * lam_max(X / length, y)
     decades = 3 + np.log10(lam_max(X, y) / smallest)
+    # 20 a decade until it has had that chance, and then 4 a decade for 9 more.
     fine = np.linspace(0, decades, min(round(20 * decades), 400) + 1)
     return lam_max(X, y) / 10 ** np.append(fine, decades + np.arange(1, 37) / 4)
 

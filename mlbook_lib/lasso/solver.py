@@ -12,13 +12,13 @@ TOL, MAX_ITER = 1e-12, 1000
 
 
 def lasso_objective(w: Vector, X: Matrix, y: Vector, lam: float) -> float:
-    """J(w) = ‖Xw − y‖² + λ‖w‖₁."""
+    """J(w) = ‖Xw − y‖² + λ‖w‖₁. An illustration: no estimator calls it."""
     error = X @ w - y
     return float(error @ error + lam * abs(w).sum())
 
 
 def lam_max(X: Matrix, y: Vector) -> float:
-    """2‖Xᵀy‖∞, the least λ at which every coefficient is zero."""
+    """2‖Xᵀy‖∞, the least λ at which every coefficient is zero, for centred X."""
     return float(2 * abs(y @ X).max())
 
 
@@ -83,26 +83,26 @@ class Solver:
             X, y, means = centred(X), centred(y), np.append(X.mean(axis=0), y.mean())
         self.X, self.y, self.x_mean, self.y_mean = X, y, means[:-1], means[-1]
         self.squares, self.tol, self.max_iter = np.einsum("ij,ij->j", X, X), tol, max_iter
-        noise, room = rounding_error(np.sqrt(self.squares), self.x_mean, n), min(n, d) + 1
-        self.rounding = noise * np.linalg.norm(y)  # of xⱼ·r, since ‖r‖ ≤ ‖y‖
+        rounding, room = rounding_error(np.sqrt(self.squares), self.x_mean, n), min(n, d) + 1
+        self.pull_rounding = rounding * np.linalg.norm(y)  # since ‖r‖ ≤ ‖y‖
         Qt, Rt = np.zeros((room, len(y))), np.zeros((room, room))
-        self.work = Workspace(X.T.copy(), y.copy(), noise, Qt, Rt)
+        self.work = Workspace(X.T.copy(), y.copy(), rounding, Qt, Rt)
         self.w, self.r, self.active = np.zeros(d), y.copy(), np.arange(0)
 
     def solve(self, lam: float) -> Vector:
         """Step to the minimum for the current signs, check the gap, let others in, and repeat."""
         w, r, columns = self.w, self.r, self.work.columns
-        entering, last = np.arange(0), np.inf
+        entering, before = np.arange(0), np.inf  # the first round only moves the old w to this λ
         for rounds in range(1, self.max_iter + 1):
             sweep(w, r, columns, self.squares, lam, entering)
             self.active = active_set_step(w, r, lam, entering, self.active, self.work)
-            pull = pulls(w, r, columns, lam, self.rounding)
+            pull = pulls(w, r, columns, lam, self.pull_rounding)
             self.gap, self.rounds = duality_gap(w, r, pull, lam), rounds
             objective = r @ r + lam * abs(w).sum()
             # On paper every round goes downhill. One that does not has only rounding left.
-            if self.gap <= self.tol * objective or objective >= last:
+            if self.gap <= self.tol * objective or objective >= before:
                 return w.copy()
-            entering, last = violators(w, pull, lam), objective
+            entering, before = violators(w, pull, lam), objective
         progress = f"after max_iter={self.max_iter} rounds the duality gap is {self.gap:.3g}"
         warn_stopped_short(progress, "Raise max_iter or tol, or use a larger lam.")
         return w.copy()
@@ -111,7 +111,8 @@ class Solver:
         """A row of slopes for each λ, found from the largest λ down."""
         path, last = np.empty((len(lams), len(self.w))), lam_max(self.X, self.y)
         for k in np.argsort(-lams):
-            for _ in range(40):  # one long leap would admit many columns that must leave again
+            # One long leap would admit many columns that must leave again. 40 halvings reach λ ≈ 0.
+            for _ in range(40):
                 if (last := last / 2) <= lams[k]:
                     break
                 self.solve(last)

@@ -71,7 +71,7 @@ class LogisticRegression(Classifier, BaseEstimator):
     separable_ : bool
         Whether the likelihood was found to have no maximum. Always False with a penalty.
     n_steps_ : int
-        The number of Newton steps.
+        The number of Newton steps computed.
 
     Examples
     --------
@@ -96,17 +96,20 @@ class LogisticRegression(Classifier, BaseEstimator):
         Z, A = whiten(X, svd)
         penalty = np.append(0.0, self.lam / svd.s**2)  # λ‖w‖² = λ Σ (vⱼ / sⱼ)²
         point, self.n_steps_, ending = maximise_likelihood(Z, codes, penalty, self.max_steps)
-        v = point.w - point.step if ending == "maximum" else point.w
+        v = point.w - point.step if ending == "maximum" else point.w  # take the last step too
         W = A @ class_columns(v, Z.shape[1])
+        # `summary` needs the coefficients against the first class, and how they were found.
         self._fit = W.T[1:].ravel(), point.hessian, A, svd.factors, self.lam, ending
         W = W[:, 1:] if len(self.classes_) == 2 else W - W.mean(axis=1, keepdims=True)
         self.intercept_, self.coef_ = W[0], W[1:].T
 
-        # A wild value can pass for dependent columns, or for classes that are partly separable.
+        # A wild value can pass for dependent columns (wide ones are so anyway), or for separation
+        # (but a loss below log 2 proves it, since every row is then classified rightly).
         suspects = dependent_columns(svd.factors) & (len(svd.s) < len(X) - 1)
-        require_no_wild_values(self, X, suspects | (ending != "maximum" and point.value > 0.5))
-        in_doubt = ending == "flat" and not self.lam
-        self.separable_ = in_doubt and is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
+        is_unclear = ending != "maximum" and point.value > np.log(2)
+        require_no_wild_values(self, X, suspects | is_unclear)
+        may_be = ending == "flat" and not self.lam
+        self.separable_ = may_be and is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
         if self.separable_:
             remedy = "A penalty, such as lam=1.0 on standardised columns, gives a finite fit."
             warnings.warn(f"{SEPARABLE} {remedy}", SeparationWarning, stacklevel=3)
@@ -140,7 +143,8 @@ class LogisticRegression(Classifier, BaseEstimator):
         if lam:
             raise ValueError(f"The penalty lam={lam} biases tests and intervals. Fit with lam=0.")
         if ending != "maximum":
-            raise ValueError("No clear maximum was found. Raise max_steps, or mend a wild value.")
+            advice = "Correct any wild value in X" if ending == "flat" else "Raise max_steps"
+            raise ValueError(f"The fit found no clear maximum. {advice}, and fit again.")
         # With H = LLᵀ, the covariance H⁻¹ is WWᵀ for W = L⁻ᵀ.
         W = solve_triangular(np.linalg.cholesky(H), np.eye(len(H)), lower=True).T
         std_err = np.concatenate([standard_errors(A @ B, 1.0) for B in np.split(W, len(others))])

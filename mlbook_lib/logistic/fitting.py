@@ -25,7 +25,10 @@ Ending = Literal["maximum", "flat", "out of steps"]
 
 
 def whiten(X: Matrix, svd: Spectrum) -> tuple[Matrix, Matrix]:
-    """Z = [1, X]A, whose columns are the ones and the singular directions of X; and A."""
+    """Z = [1, X]A, whose columns are the ones and the singular directions of X; and A.
+
+    X is measured from its median, since a wild value would drag the mean far from the other rows.
+    """
     (origin, _), axes = median_and_typical_distance(X), svd.V / svd.s
     Z = np.ones((len(X), 1 + len(svd.s)), order="F")
     for rows in row_blocks(*X.shape):
@@ -35,15 +38,15 @@ def whiten(X: Matrix, svd: Spectrum) -> tuple[Matrix, Matrix]:
 
 def two_class_objective(Z: Matrix, codes: Indices, penalty: Vector) -> TwiceDifferentiable:
     """Σ penaltyⱼ vⱼ² − ℓ(v), with its gradient and Hessian, as Newton's method asks for them."""
-    P, y = np.diag(penalty), codes.astype(np.float64)
+    Lam, y = np.diag(penalty), codes.astype(np.float64)
 
     def derivatives(v: Vector) -> tuple[Vector, Matrix]:
-        g, H = 2 * P @ v, 2 * P
+        g, H = 2 * Lam @ v, 2 * Lam
         for rows in row_blocks(*Z.shape):  # a block stays in the processor's cache for both
             g, H = g - gradient(v, Z[rows], y[rows]), H - hessian(v, Z[rows])
         return g, H
 
-    return lambda v: (float(v @ P @ v - log_likelihood(v, Z, y)), lambda: derivatives(v))
+    return lambda v: (float(v @ Lam @ v - log_likelihood(v, Z, y)), lambda: derivatives(v))
 
 
 def class_columns(v: Vector, width: int) -> Matrix:
@@ -55,17 +58,18 @@ def softmax_objective(Z: Matrix, codes: Indices, penalty: Vector) -> TwiceDiffer
     """The same for C classes. Only differences of scores matter, so the first class's stay at 0."""
     C, width = codes.max() + 1, Z.shape[1]
     Y = np.asfortranarray(np.eye(C)[codes])
-    # Each class pays for its distance from the mean class, so that no label is special.
-    P = np.kron(np.eye(C - 1) - 1 / C, np.diag(penalty))
+    # Each class pays for its distance from the mean class, so that no label is special:
+    # Σ ‖wₖ − w̄‖² = Σ ‖wₖ‖² − ‖Σ wₖ‖² / C.
+    Lam = np.kron(np.eye(C - 1) - 1 / C, np.diag(penalty))
 
     def derivatives(v: Vector) -> tuple[Vector, Matrix]:
         W = class_columns(v, width)
         g, H = softmax_gradient(W, Z, Y).T[1:], softmax_hessian(W, Z)[1:, :, 1:]
-        return 2 * P @ v - g.ravel(), 2 * P - H.reshape(P.shape)
+        return 2 * Lam @ v - g.ravel(), 2 * Lam - H.reshape(Lam.shape)
 
     def objective(v: Vector) -> tuple[float, Derivatives]:
         fit = softmax_log_likelihood(class_columns(v, width), Z, Y)
-        return float(v @ P @ v - fit), lambda: derivatives(v)
+        return float(v @ Lam @ v - fit), lambda: derivatives(v)
 
     return objective
 
@@ -78,23 +82,24 @@ def maximise_likelihood(
     objective = (two_class_objective if len(counts) == 2 else softmax_objective)(Z, codes, penalty)
     start = np.zeros((len(counts) - 1, width))
     start[:, 0] = np.log(counts[1:] / counts[0])  # the best fit that has no slopes
-    move = np.inf
+    change = np.inf
     for steps, point in enumerate(islice(newton(objective, start.ravel()), max_steps), start=1):
-        if point.steepness > 1:  # the top is still far off
+        if (decrement := point.steepness) > 1:  # the top is still far off
             continue
-        last_move, move = move, abs(Z @ point.step.reshape(-1, width).T).max()
-        is_level = point.steepness**2 < 1e-13 * n  # twice the log-likelihood still to be gained
-        if move < 1e-4 or (is_level and move > last_move / 2):
-            # Where rounding has swallowed the curvature, a short step proves nothing.
+        before, change = change, abs(Z @ point.step.reshape(-1, width).T).max()  # in any score
+        is_level = decrement**2 < 1e-13 * n  # what is left to gain is lost in rounding
+        if change < 1e-4 or (is_level and change > before / 2):
+            # On separable data every step changes a score by 1 or more, unless rounding has
+            # made the Hessian singular, and then Cholesky's method fails.
             _, singular = dpotrf(point.hessian)
-            return point, steps, "flat" if singular or move > 0.5 else "maximum"
+            return point, steps, "flat" if singular or change > 0.5 else "maximum"
     return point, steps, "out of steps" if steps == max_steps else "flat"
 
 
 def is_separable(X: Matrix, codes: Indices, max_steps: int) -> bool:
-    """Whether the run also ends flat on tamed rows. X must have independent columns.
+    """Whether a run on shortened rows also finds no maximum. X must have independent columns.
 
-    A wild row can make the hill look flat. To shorten it leaves it on its side of every hyperplane.
+    Dividing a row by a positive number keeps it on the same side of every hyperplane.
     """
     median, typical = median_and_typical_distance(X)
     rows = lift((X - median) / np.where(typical > 0, typical, 1.0))

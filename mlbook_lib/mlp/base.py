@@ -37,12 +37,12 @@ SETTINGS = """
     max_epochs : int, default 5000
         The most passes over the rows. Reaching it before the loss levels off gives a warning.
     early_stopping : bool or "auto", default "auto"
-        Whether to hold rows out, watch their loss (or half the training loss, if that is more), and
-        keep the weights of the best epoch. Otherwise the training loss is watched, and the last
-        weights are kept. "auto" holds rows out if there are 20 or more. With fewer, only `lam`
-        keeps the network from fitting the noise, so on noisy data raise it.
+        Whether to hold rows out, watch their loss, and keep the weights of the best epoch.
+        Otherwise the training loss is watched, and the last weights are kept. "auto" holds rows out
+        if there are 20 or more. With fewer, only `lam` keeps the network from fitting the noise, so
+        on noisy data raise it.
     validation_fraction : float, default 0.2
-        The share of the rows, or of each class, to hold out.
+        The share of each class to hold out, or of the rows, spread evenly over the range of y.
     patience : int, "auto" or None, default "auto"
         Stop after this many epochs without a gain of `tol`. "auto" is 10 epochs or 400 steps,
         whichever is longer. None runs all `max_epochs`, with no warning.
@@ -57,7 +57,8 @@ SETTINGS = """
     ----------
     layers_ : list of (W, b)
         The weights and biases. They act on standardised columns. A column whose standard deviation
-        is over ten times its typical distance from the median first goes through asinh.
+        is over ten times its typical distance from the median also enters a second time, through
+        asinh, after all the columns of X.
     loss_curve_ : list of float
         Each epoch's mean training loss, with the penalty.
     validation_curve_ : list of float
@@ -93,18 +94,19 @@ class Network(BaseEstimator):
     progress: bool = False
     random_state: int | None = None
 
-    def _train(self, X: Matrix, y: NDArray[Any], width: int, groups: Indices) -> None:
+    def _train(self, X: Matrix, y: NDArray[Any], n_outputs: int, strata: Indices) -> None:
         """Start the weights, hold rows out, and run epochs until the loss stops falling."""
         self._check_settings()
-        sizes = self._sizes(len(X), X.shape[1], width)
         self._activation, self._scale = ACTIVATIONS[self.activation], Scale(X)
+        X = self._scale.standardise(X)
+        sizes = self._sizes(len(X), X.shape[1], n_outputs)
         rng = np.random.default_rng(self.random_state)
         w = pack(starting_layers(sizes, self._activation, rng))
-        self.layers_, self.held_out_ = unpack(w, sizes), self._rows_to_hold_out(groups, rng)
+        self.layers_, self.held_out_ = unpack(w, sizes), self._rows_to_hold_out(y, strata, rng)
         rate = self.learning_rate
         self.learning_rate_ = min(0.01, 1 / max(sizes[:-1])) if isinstance(rate, str) else rate
 
-        losses = self._epochs(w, self._scale.standardise(X), y, rng)
+        losses = self._epochs(w, X, y, rng)
         total = self.max_epochs if self.patience is None else None  # otherwise it is not known
         shown = tqdm(losses, total=total, unit=" epochs", disable=not self.progress)
         with shown, np.errstate(over="ignore", invalid="ignore"):  # `_epochs` reports an overflow
@@ -128,23 +130,24 @@ class Network(BaseEstimator):
         X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]
         penalty = (self._auto_lam if isinstance(self.lam, str) else self.lam) / len(y)
 
-        def objective(_: Vector, rows: Indices) -> tuple[float, Vector]:
+        def objective(
+            _: Vector, rows: Indices
+        ) -> tuple[float, Vector]:  # the layers are views of w
             return loss_and_gradient(layers, X.take(rows, 0), y[rows], activation, loss, penalty)
 
         first_rows = np.arange(len(y))[: self.batch_size]
-        start = max(1.0, objective(w, first_rows)[0])  # a few rows may start near zero by luck
+        start_loss = max(1.0, objective(w, first_rows)[0])  # a few rows may start near zero by luck
         run = epochs(objective, w, Adam(rate, decay=self.decay), len(y), self.batch_size, rng)
         self.loss_curve_: list[float] = []
         self.validation_curve_: list[float] = []
         for value in islice(run, self.max_epochs):
-            require_progress(start, value, rate, slack=100 * start)
+            require_progress(start_loss, value, rate, slack=100 * start_loss)
             self.loss_curve_.append(value)
             if held.any():
-                self.validation_curve_.append(loss(outputs(layers, X_held, activation), y_held)[0])
-                # Held-out rows whose loss is under half the training rows' are only an easy draw.
-                value = max(self.validation_curve_[-1], value / 2)
+                value, _ = loss(outputs(layers, X_held, activation), y_held)
+                self.validation_curve_.append(value)
             yield value
-        require_progress(start, objective(w, first_rows)[0], rate, slack=100 * start)
+        require_progress(start_loss, objective(w, first_rows)[0], rate, slack=100 * start_loss)
 
     def _outputs(self, X: ArrayLike) -> Matrix:
         rows = query_data(self, X)
@@ -163,11 +166,11 @@ class Network(BaseEstimator):
         require_choice("progress", self.progress, (True, False))
         require_seed(self.random_state)
 
-    def _sizes(self, n: int, d: int, width: int) -> list[int]:
+    def _sizes(self, n: int, d: int, n_outputs: int) -> list[int]:
         hidden = list(np.atleast_1d(np.array(self.hidden_layer_sizes, dtype=object)))
         for units in hidden:
             require_number("Each of hidden_layer_sizes", units, at_least=1, whole=True)
-        sizes = [d, *map(int, hidden), width]
+        sizes = [d, *map(int, hidden), n_outputs]
         batch = min(n, int(self.batch_size))
         numbers = sum((inputs + 1 + batch) * units for inputs, units in pairwise(sizes))
         if numbers > MAX_NUMBERS:
@@ -177,15 +180,15 @@ class Network(BaseEstimator):
             )
         return sizes
 
-    def _rows_to_hold_out(self, groups: Indices, rng: np.random.Generator) -> Mask:
+    def _rows_to_hold_out(self, y: Vector, strata: Indices, rng: np.random.Generator) -> Mask:
         is_auto = self.early_stopping == "auto"
-        if not self.early_stopping or (is_auto and len(groups) < 20):
-            return np.zeros(len(groups), dtype=bool)
-        held = hold_out(groups, self.validation_fraction, rng)
+        if not self.early_stopping or (is_auto and len(y) < 20):
+            return np.zeros(len(y), dtype=bool)
+        held = hold_out(y, strata, self.validation_fraction, rng)
         if not (is_auto or held.any()):
             raise ValueError(
                 f"validation_fraction={self.validation_fraction} holds out none of these "
-                f"{len(groups)} rows. Raise it, or set early_stopping=False."
+                f"{len(y)} rows. Raise it, or set early_stopping=False."
             )
         return held
 

@@ -36,7 +36,7 @@ class MLPClassifier(Classifier, Network):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to the rows of X and their labels y."""
         X, self.classes_, codes = classification_data(self, X, y)
-        self._train(X, codes, width=len(self.classes_), groups=codes)
+        self._train(X, codes, n_outputs=len(self.classes_), strata=codes)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
@@ -67,8 +67,10 @@ class MLPRegressor(RegressorMixin, Network):
         """Fit the model to the rows of X and their targets y."""
         X, y = regression_data(self, X, y)
         deviations = centred(y) * varies(y)
-        self._level, self._spread = y[0] - deviations[0], deviations.std()
-        self._train(X, deviations / (self._spread or 1.0), width=1, groups=np.zeros(len(y), int))
+        self._level, self._spread = y[0] - deviations[0], deviations.std()  # y's mean and spread
+        self._train(
+            X, deviations / (self._spread or 1.0), n_outputs=1, strata=np.zeros(len(y), int)
+        )
         return self
 
     def predict(self, X: ArrayLike) -> Vector:

@@ -62,6 +62,7 @@ def forward(layers: Layers, X: Matrix, activation: Activation) -> list[Matrix]:
 
 def outputs(layers: Layers, X: Matrix, activation: Activation) -> Matrix:
     """F alone, a block of rows at a time, so that memory does not grow with n × H."""
+    # Even for the widest layers a block has 64 rows, or its matrix products would be slow.
     blocks = row_blocks(len(X), min(max(len(b) for _, b in layers), 2048))
     return np.concatenate([forward(layers, X[rows], activation)[-1] for rows in blocks])
 

@@ -15,22 +15,20 @@ class Scale:
 
     def __init__(self, X: Matrix) -> None:
         self.median, self.typical = median_and_typical_distance(X)
-        # Where a few wild values make the spread, dividing by it would crush all the others.
-        spread = X.std(axis=0)
-        self.wild = (spread > 10 * self.typical) & (self.typical > 0)
-        tamed = self.tame(X)
+        # Where wild values make the spread, dividing by it crushes all the others together.
+        self.wild = np.flatnonzero((X.std(axis=0) > 10 * self.typical) & (self.typical > 0))
+        inputs, useful = self.inputs(X), np.append(varies(X), varies(X[:, self.wild]))
         # A column that never varied taught nothing, and becomes zero.
-        self.mean, self.spread = tamed.mean(axis=0), np.where(varies(X), tamed.std(axis=0), np.inf)
+        self.mean, self.spread = inputs.mean(axis=0), np.where(useful, inputs.std(axis=0), np.inf)
 
-    def tame(self, X: Matrix) -> Matrix:
-        """x − median. A wild column also goes through asinh, which is a logarithm far from zero."""
-        tamed = np.subtract(X, self.median, order="C")
-        tamed[:, self.wild] = np.arcsinh(tamed[:, self.wild] / self.typical[self.wild])
-        return tamed
+    def inputs(self, X: Matrix) -> Matrix:
+        """x − median, and then a second copy of each wild column, through asinh."""
+        X = np.subtract(X, self.median, order="C")
+        return np.hstack([X, np.arcsinh(X[:, self.wild] / self.typical[self.wild])])
 
     def standardise(self, X: Matrix) -> Matrix:
-        """The tamed columns, less their means and over their standard deviations."""
-        return (self.tame(X) - self.mean) / self.spread
+        """The inputs, less their means and over their standard deviations."""
+        return (self.inputs(X) - self.mean) / self.spread
 
 
 def starting_layers(
@@ -46,11 +44,13 @@ def starting_layers(
     return layers
 
 
-def hold_out(groups: Indices, fraction: float, rng: np.random.Generator) -> Mask:
-    """A random share of each group, rounded down so that every group keeps a training row."""
-    held = np.zeros(len(groups), dtype=bool)
-    for rows in np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]):
-        held[rng.permutation(rows)[: int(fraction * len(rows))]] = True
+def hold_out(y: Vector, strata: Indices, fraction: float, rng: np.random.Generator) -> Mask:
+    """A share of each stratum, rounded down, and evenly spaced in the order of y."""
+    held = np.zeros(len(y), dtype=bool)
+    for rows in np.split(np.argsort(strata, kind="stable"), np.cumsum(np.bincount(strata))[:-1]):
+        shuffled, count = rng.permutation(rows), int(fraction * len(rows))
+        places = (2 * np.arange(count) + 1) * len(rows) // max(2 * count, 1)
+        held[shuffled[np.argsort(y[shuffled], kind="stable")][places]] = True
     return held
 
 

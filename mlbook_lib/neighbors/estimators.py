@@ -39,6 +39,7 @@ class _KNeighbors(BaseEstimator):
             listed = marks(near.points, len(locations.points))
             listed.data = a.ravel()
             cut = np.flatnonzero(ends_in_a_tie(near.squared))
+            # The points that a tie cut off get the weight of the last one listed.
             last = csr_array((a[cut, -1], (cut, np.arange(len(cut)))), shape=(len(a), len(cut)))
             blocks.append(listed + last @ csr_array(near.rest))
         return vstack(blocks)[:, locations.of_row]
@@ -73,8 +74,8 @@ class KNeighborsRegressor(RegressorMixin, _KNeighbors):
     ----------
     n_neighbors : int or "auto", default "auto"
         k. "auto" takes the smallest k with the least leave-one-out squared error. Above 10,000
-        rows, 10,000 of them are scored, each against all the others, whatever their order. A row
-        that was entered several times is left out together with its copies.
+        rows, 10,000 of them are scored, each against all the others, whatever their order. If many
+        rows were entered twice by mistake, each is left out together with its copies.
     max_neighbors : int, default 100
         The largest k that "auto" tries. Going beyond 100 can remove at most 1% of the noise
         variance from the risk. To see the curve itself more sharply, raise it if `n_neighbors_`
@@ -112,15 +113,15 @@ class KNeighborsClassifier(Classifier, _KNeighbors):
 
     Distance is Euclidean on X as given, so put the columns on a common scale first. Rows that tie
     for the last place (squared distances equal to ten digits) share it. A tied vote goes to the
-    class with the nearer rows, by moving less than 10⁻⁹ of probability.
+    class that has the nearest row, by moving less than 10⁻⁹ of probability.
 
     Parameters
     ----------
     n_neighbors : int or "auto", default "auto"
         k. "auto" takes the smallest k with the least leave-one-out Brier score: the squared error
-        of the probabilities, summed over the classes. Above 10,000 rows, 10,000 of them are
-        scored, each against all the others, whatever their order. A row that was entered several
-        times is left out together with its copies.
+        of the probabilities, summed over the classes. Above 10,000 rows, 10,000 of them are scored,
+        each against all the others, whatever their order. If many rows were entered twice by
+        mistake, each is left out together with its copies.
     max_neighbors : int, default 100
         The largest k that "auto" tries. Raise it if `n_neighbors_` comes near it.
 
@@ -146,7 +147,7 @@ class KNeighborsClassifier(Classifier, _KNeighbors):
         X, self.classes_, codes = classification_data(self, X, y)
         require_room_for_classes(len(X), len(self.classes_))
         Y = 1.0 * (codes[:, None] == np.arange(len(self.classes_)))
-        # Classes are numbered by size and position, so that their names cannot affect k.
+        # Number the classes by size and centre, so that names cannot affect which rows are scored.
         numbers = np.lexsort((*centred(X).T @ Y, np.bincount(codes))).argsort()
         return self._fit(X, numbers[codes].astype(float), Y)
 

@@ -36,7 +36,7 @@ class Locations:
                 yield from scan(self.points, queries[block], m)
 
     def means(self, queries: Matrix, k: int, vote: bool = False) -> Matrix:
-        """Σ aᵢ(x) Yᵢ at each query x. In a `vote`, the nearer of two level classes leads."""
+        """Σ aᵢ(x) Yᵢ at each query x. In a `vote`, a tie goes to the class of the nearest row."""
         blocks = []
         for near in self.around(queries, k):
             nearer, tied = places(near.squared, near.gather(self.counts))
@@ -49,14 +49,17 @@ class Locations:
 
 
 def leave_one_out_risk(locations: Locations, X: Matrix, y: Vector, Y: Matrix, most: int) -> Vector:
-    """The mean squared error of each k up to `most`, predicting each row from the others."""
+    """The mean squared error of each k up to `most`, predicting each row from the others.
+
+    Y holds the outputs that are averaged, and y is the same target as one number.
+    """
     groups = copy_groups(X, y)
     copies = np.bincount(groups)[groups]  # 1, unless the row was entered several times
     most = min(most, len(X) - copies.max())
     scored, errors = rows_to_score(X, y, MOST_ROWS_SCORED), np.zeros(most)
     waiting = scored
     for near in locations.around(X[scored], most + 1):
-        rows, waiting = np.split(waiting, [len(near.points)])
+        rows, waiting = np.split(waiting, [len(near.points)])  # the rows that this block answers
         own = (near.points == locations.of_row[rows, None]) * copies[rows, None]
         counts = near.gather(locations.counts) - own  # each row is struck from its own list
         totals = near.gather(locations.totals) - own[:, :, None] * Y[rows, None]

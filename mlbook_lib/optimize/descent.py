@@ -76,6 +76,7 @@ def descend(
     step_for, step = rule.start(len(w)), np.zeros(len(w))
     for rows in repeat(None) if batches is None else batches:
         with np.errstate(over="ignore", invalid="ignore"):  # the value shows it
+            # Each step is taken at the top of the next turn, so that w₀ is yielded too.
             w = np.subtract(w, step, out=w if in_place else None)
             answer = objective(w) if rows is None else objective(w, rows)
             value, gradient = value_and_gradient(answer, w)
@@ -153,7 +154,7 @@ def epochs(
     count, total = batches_per_pass(n, batch_size), 0.0
     run = descend(objective, w, rule, minibatches(n, batch_size, random_state), in_place=True)
     for steps_taken, point in enumerate(run):
-        if steps_taken and steps_taken % count == 0:
+        if steps_taken and steps_taken % count == 0:  # only now has the pass's last step been taken
             yield total / count
             total = 0.0
         total += point.value

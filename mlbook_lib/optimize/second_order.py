@@ -38,7 +38,7 @@ def newton_step(gradient: Vector, hessian: Matrix) -> Vector:
     array([2., 1.])
     """
     shapes = np.shape(gradient), np.shape(hessian)
-    if shapes[1] != 2 * shapes[0]:
+    if shapes[1] != (*shapes[0], *shapes[0]):
         raise ValueError(f"The gradient and Hessian need shapes (d,) and (d, d); got {shapes}.")
     _, step, not_positive_definite = dposv(hessian, gradient)  # Cholesky
     if not not_positive_definite:

@@ -22,7 +22,7 @@ def presort(X: Matrix, y: Vector | Indices, criterion: str = "squared") -> Train
         return Training(columns, order, ranks, SQUARED_ERROR, y.astype(float), 1, np.empty(0))
     counts = np.arange(len(X) + 1.0)
     term = counts**2 if criterion == "gini" else xlogy(counts, counts)
-    # On one grid of floats, running sums of terms are exact, whatever order the rows come in.
+    # Round the terms to multiples of one step, so that adding and subtracting them is exact.
     term = np.round(term / np.spacing(term[-1])) * np.spacing(term[-1])
     code, classes = CLASS_CRITERIA[criterion], int(y.max()) + 1
     return Training(columns, order, ranks, code, y.astype(float), classes, term)

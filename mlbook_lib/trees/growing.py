@@ -164,12 +164,14 @@ def best_split(node: Node, data: Training, sample: Sample, rules: Rules) -> tupl
             sweep_numbers(rows, node.n, rules.min_samples_leaf, sample)
         else:
             sweep_classes(rows, node, rules.min_samples_leaf, data, sample)
-        i = best_cut(data.columns[j], rows, sample.gains, best - tie, tie)
-        if i > 0:
-            # Small nodes are full of ties. Without a shuffle to settle them, the widest gap wins.
-            gap = 0.0 if rules.shuffle else data.ranks[j, rows[i]] - data.ranks[j, rows[i - 1]]
-            if sample.gains[i - 1] > best + tie or gap > widest + TIE:
-                feature, cut, best, widest = j, i, sample.gains[i - 1], gap
+        # A cut that only ties with the best is returned too. Small nodes are full of such ties,
+        # and without a shuffle to settle them, the one in the widest gap wins.
+        found = best_cut(data.columns[j], rows, sample.gains, best - tie, tie)
+        if found > 0:
+            gain, low, high = sample.gains[found - 1], rows[found - 1], rows[found]
+            gap = 0.0 if rules.shuffle else data.ranks[j, high] - data.ranks[j, low]
+            if gain > best + tie or gap > widest + TIE:
+                feature, cut, best, widest = j, found, gain, gap
     return feature, cut
 
 
@@ -183,6 +185,7 @@ def partition(node: Node, feature: int, cut: int, sample: Sample, dealt: Rows) -
         for row in node.order[j, node.span]:
             goes_left = sample.goes_left[row]
             piles[left if goes_left else right] = row
+            # Move on in that pile. To add 0 or 1 is much quicker than to branch.
             left, right = left + np.uintp(goes_left), right + np.uintp(not goes_left)
 
 

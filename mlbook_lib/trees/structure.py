@@ -73,7 +73,7 @@ def find_leaves(feature: Numbers, threshold: Vector, left: Numbers, X: Matrix) -
     leaves = np.empty(len(X), np.intp)
     for i in range(len(X)):
         node = 0
-        while left[node] != node:
+        while left[node] != node:  # a leaf is its own left child
             if feature[node] >= X.shape[1]:  # compiled code would not check
                 raise ValueError("X lacks a column that the tree asks about.")
             node = left[node] + (X[i, feature[node]] > threshold[node])
