@@ -19,7 +19,8 @@ def describe() -> str:
     software = [f"Python {platform.python_version()}"]
     software += [f"{name} {version(name)}" for name in PACKAGES]
     blas = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
-    software += sorted({f"{pool['internal_api']} {pool['version']}" for pool in blas})
+    names = ("internal_api", "version", "architecture")  # the last is the kernel that it chose
+    software += sorted({" ".join(pool[name] for name in names if pool.get(name)) for pool in blas})
     in_r = {"R": "base", "glmnet": "glmnet", "ranger": "ranger"}
     software += [f"{name} {v}" for name, package in in_r.items() if (v := r_peers.version(package))]
     return (

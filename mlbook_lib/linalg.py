@@ -101,8 +101,9 @@ def lifted_blocks(X: Matrix, y: Vector, origin: Vector) -> Iterator[Matrix]:
 def triangular_factor(X: Matrix, y: Vector, origin: Vector) -> Matrix:
     """R in A = QR: by Cholesky's method if κ(A)² < 10⁴, and otherwise from A itself."""
     if len(X) > X.shape[1] + 1:
-        # dsyrk gives the upper half of a block's AᵀA, which is all that Cholesky's method reads.
-        G = np.asarray(sum(dsyrk(1.0, A.T) for A in lifted_blocks(X, y, origin)))
+        G = np.zeros((X.shape[1] + 2,) * 2, order="F")
+        for A in lifted_blocks(X, y, origin):
+            dsyrk(1.0, A.T, 1.0, G, overwrite_c=True)  # G += AᵀA, in the upper half alone
         R, singular = dpotrf(G)  # Cholesky: RᵀR = AᵀA
         if not singular and squared_condition(G, R) < 1e4:
             return R

@@ -12,7 +12,6 @@ from .arrays import Matrix, Vector
 from .linalg import row_blocks
 from .validation import require_choice, require_number, require_seed, sorted_sample
 
-MOST_PERMUTATIONS = 10**7
 ALTERNATIVES = {"two-sided": np.abs, "greater": np.positive, "less": np.negative}
 
 
@@ -59,9 +58,7 @@ def permutation_test(
     PermutationResult(difference=6.0, p_value=0.1, exact=True)
     """
     require_choice("alternative", alternative, ALTERNATIVES)
-    require_number(
-        "n_permutations", n_permutations, at_least=1, at_most=MOST_PERMUTATIONS, whole=True
-    )
+    require_number("n_permutations", n_permutations, at_least=1, at_most=10**7, whole=True)
     require_seed(random_state)
     if not callable(statistic):
         raise ValueError(f"statistic must be a function, such as numpy.median; got {statistic!r}.")

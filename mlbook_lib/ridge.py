@@ -59,12 +59,12 @@ def leave_one_out_error(X: Matrix, y: Vector, svd: Spectrum, lams: Vector) -> Ve
     for rows in row_blocks(n, len(svd.s) + len(lams)):
         # Both r and 1 − Pᵢᵢ are their least-squares values plus what the penalty adds.
         U = X[rows] @ (svd.V / svd.s)
-        residual, leverage = y[rows] - U @ svd.c, 1 / n + (U**2).sum(axis=1)
+        residual, leverage = y[rows] - U @ svd.c, 1 / n + np.einsum("ij,ij->i", U, U)
         exact = leverage > 1 - 1e-12  # least squares passes through these rows, but for rounding
         residual[exact], leverage[exact] = 0.0, 1.0
         errors = residual[:, None] + U @ (svd.c[:, None] * removed)
         errors /= (1 - leverage)[:, None] + U**2 @ removed
-        total += (errors**2).sum(axis=0)
+        total += np.einsum("ik,ik->k", errors, errors)
     return total / n
 
 

@@ -147,9 +147,7 @@ def _naming_what_is_not_a_number(argument: str, data: Any) -> Iterator[None]:
     kinds = {column: getattr(dtype, "kind", "f") for column, dtype in dtypes}
     # NumPy would count dates in whatever unit they are stored in, which can differ at predict.
     if dates := [column for column, kind in kinds.items() if kind in "Mm"]:
-        raise ValueError(
-            f"{argument} holds dates or durations, in {dates}. Convert them to numbers of days."
-        )
+        raise ValueError(f"{argument} holds dates or durations, in {dates}. Use numbers of days.")
     try:
         yield
     except (ValueError, TypeError) as error:

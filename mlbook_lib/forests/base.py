@@ -127,10 +127,7 @@ class Forest(BaseEstimator):
     def _require_rows_out_of_bag(self) -> None:
         check_is_fitted(self)
         if np.any([member.out_of_bag for member in self.members_], axis=0).sum() < 2:
-            raise AttributeError(
-                "Out-of-bag scores and importances need rows that some tree did not see. "
-                "Fit with bootstrap=True, and with more trees or rows."
-            )
+            raise AttributeError("Too few rows are out of bag. Use bootstrap=True, and more trees.")
 
 
 def feature_count(max_features: Any, d: int) -> int:

@@ -19,7 +19,7 @@ class Smoother:
     ) -> None:
         self.level = np.median(y)  # sums of large, nearly equal targets would lose digits
         self.X, self.y, self.kernel = X.copy(), y - self.level, kernel
-        self.groups = copy_groups(X, y)
+        self.y_and_ones, self.groups = np.vstack([self.y, np.ones(len(y))]), copy_groups(X, y)
         self.sloped = np.flatnonzero(varies(X) & (degree == 1))  # the columns that get a slope
 
     def distances(
@@ -43,8 +43,8 @@ class Smoother:
 
     def fitted(self, queries: Matrix, squared: Matrix, h: float) -> Vector:
         """Σ Kᵢyᵢ / Σ Kᵢ, which is NaN for a query with no row in reach."""
-        K = self.scores(queries, squared, h)
-        return K @ self.y / np.where((total := K.sum(axis=1)) > 0, total, np.nan)
+        top, bottom = self.y_and_ones @ self.scores(queries, squared, h).T
+        return top / np.where(bottom > 0, bottom, np.nan)
 
     def predict(self, queries: Matrix, h: float) -> Vector:
         """The fit at each query."""

@@ -3,6 +3,7 @@
 `active` lists the nonzero coefficients, and their columns are kept factorised as QR.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -105,12 +106,15 @@ def rotate(a: Vector, b: Vector, cos: float, sin: float) -> None:
         a[i], b[i] = cos * a[i] + sin * b[i], cos * b[i] - sin * a[i]
 
 
-@compiled
+@partial(compiled, fastmath={"reassoc"})  # the sum may be taken in any order, which is quicker
 def forward_substitute(Rt: Matrix, b: Vector) -> Vector:
     """Solve Rᵀx = b, from the first unknown to the last."""
-    x = np.empty(len(b))
+    x = b.copy()
     for i in range(len(b)):
-        x[i] = (b[i] - Rt[i, :i] @ x[:i]) / Rt[i, i]
+        rest = x[i]
+        for row in range(i):
+            rest -= Rt[i, row] * x[row]
+        x[i] = rest / Rt[i, i]
     return x
 
 

@@ -186,10 +186,7 @@ class Network(BaseEstimator):
             return np.zeros(len(y), dtype=bool)
         held = hold_out(y, strata, self.validation_fraction, rng)
         if not (is_auto or held.any()):
-            raise ValueError(
-                f"validation_fraction={self.validation_fraction} holds out none of these "
-                f"{len(y)} rows. Raise it, or set early_stopping=False."
-            )
+            raise ValueError("No row is held out. Raise validation_fraction, or add rows.")
         return held
 
     def _patience(self) -> float:

@@ -48,17 +48,14 @@ class _KNeighbors(BaseEstimator):
         """Store the rows with their outputs Y, and choose k. y is the target as one number."""
         require_number("n_neighbors", self.n_neighbors, at_least=1, whole=True, also=["auto"])
         require_number("max_neighbors", self.max_neighbors, at_least=1, whole=True)
-        self.n_neighbors_ = 1 if self.n_neighbors == "auto" else int(self.n_neighbors)
-        if self.n_neighbors_ > len(X):
-            raise ValueError(
-                f"n_neighbors={self.n_neighbors} is more than the number of training rows, "
-                f"n_samples={len(X)}. Use at most that many, or 'auto'."
-            )
+        k = self.n_neighbors_ = 1 if self.n_neighbors == "auto" else int(self.n_neighbors)
+        if k > len(X):
+            raise ValueError(f"n_neighbors={k} exceeds n_samples={len(X)}. Use fewer, or 'auto'.")
         self._locations, self.loo_risk_ = Locations(X, Y), None
         if self.n_neighbors == "auto" and len(X) > 1:
             risk = leave_one_out_risk(self._locations, X, y, Y, int(self.max_neighbors))
-            k = pd.RangeIndex(1, len(risk) + 1, name="k")
-            self.loo_risk_ = pd.Series(risk, index=k, name="leave-one-out risk")
+            ks = pd.RangeIndex(1, len(risk) + 1, name="k")
+            self.loo_risk_ = pd.Series(risk, index=ks, name="leave-one-out risk")
             # Equal risks differ by rounding, which must not decide between them.
             self.n_neighbors_ = 1 + int(np.argmax(risk <= risk.min() + 1e-12 * risk.max()))
         return self

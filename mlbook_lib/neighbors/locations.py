@@ -24,7 +24,7 @@ class Locations:
         n, d = self.points.shape
         # A tree's work doubles with each column, and a scan's grows with n.
         is_thin = d <= 3 or d < np.log2(n / 200)
-        self.tree = KDTree(self.points, leafsize=24, balanced_tree=False) if is_thin else None
+        self.tree = KDTree(self.points, leafsize=24) if is_thin else None
 
     def around(self, queries: Matrix, k: int) -> Iterator[Neighbours]:
         """Each query's k nearest locations, and one more to show whether the last is tied."""

@@ -100,9 +100,7 @@ def converge(
         if point.steepness <= tol or steps == max_steps:
             break
     else:  # the run ended by itself, so more steps would not help
-        advice = (
-            "The run ended early. If Newton's method is stuck, check the gradient or raise tol."
-        )
+        advice = "If Newton's method is stuck, check the gradient or raise tol."
     if start is None:
         raise ValueError("run has no iterates left. Start a new one.")
     if point.learning_rate is not None:  # Newton's method has none, and never goes uphill

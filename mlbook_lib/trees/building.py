@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import xlogy
 
 from ..arrays import Indices, Matrix, Vector
-from .growing import ENTROPY, GINI, SQUARED_ERROR, Rules, Sample, Training, grow
+from ..compiling import compiled
+from .growing import ENTROPY, GINI, SQUARED_ERROR, Rows, Rules, Sample, Training, grow
 from .structure import Tree
 
 CLASS_CRITERIA = {"gini": GINI, "entropy": ENTROPY}
@@ -28,22 +29,33 @@ def presort(X: Matrix, y: Vector | Indices, criterion: str = "squared") -> Train
     return Training(columns, order, ranks, code, y.astype(float), classes, term)
 
 
+@compiled
+def sample_orders(order: Rows, repeats: Indices) -> Rows:
+    """Each feature's order without the rows that the sample missed, and room for a second copy."""
+    orders = np.empty((2, len(order), np.count_nonzero(repeats) + 1), np.uint32)
+    for j in range(len(order)):
+        kept = 0
+        for row in order[j]:
+            orders[0, j, kept] = row  # a missed row is overwritten by the next
+            kept += repeats[row] > 0
+    return orders
+
+
 def build_tree(
     data: Training, rules: Rules, repeats: Indices, features: Indices, rng: np.random.Generator
 ) -> Tree:
     """Grow a tree on `repeats[i]` copies of each row i, using only the given features."""
-    d, n = data.order.shape
-    order = data.order.compress((repeats > 0).take(data.order).ravel()).reshape(d, -1)
-    room = 2 * min(order.shape[1], 2 ** min(rules.max_depth, 32))  # more than the nodes can need
+    n, m, orders = len(repeats), np.count_nonzero(repeats), sample_orders(data.order, repeats)
+    room = 2 * min(m, 2 ** min(rules.max_depth, 32))  # more than the nodes can need
     (feature, left), (threshold, size, loss) = np.empty((2, room), np.int32), np.empty((3, room))
     tree = Tree(feature, threshold, left, size, loss, np.empty((room, data.n_outputs)))
 
     (counts, moved), (residual, gains) = np.empty((2, data.n_outputs), np.uint32), np.empty((2, n))
     goes_left, waiting = np.empty(n, bool), np.empty((room, 4), int)
     space = residual, counts, moved, gains, goes_left, waiting
-    sample = Sample(repeats.astype(np.uint32), features, rng, np.stack([order, order]), *space)
+    sample = Sample(repeats.astype(np.uint32), features, rng, orders, *space)
 
-    waiting[0], n_nodes, n_waiting = (0, 0, order.shape[1], 0), 1, 1  # the root
+    waiting[0], n_nodes, n_waiting = (0, 0, m, 0), 1, 1  # the root
     while n_waiting:
         n_nodes, n_waiting = grow(tree, n_nodes, n_waiting, data, sample, rules)
     return Tree._make(array[:n_nodes].copy() for array in tree)

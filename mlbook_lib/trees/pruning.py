@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from ..arrays import Mask, Vector
+from ..arrays import Vector
 from .growing import TIE
 from .structure import Tree
 
@@ -34,8 +34,9 @@ def critical_penalties(tree: Tree) -> Vector:
     return critical
 
 
-def subtree(tree: Tree, split: Mask) -> Tree:
-    """The tree in which only the marked nodes are split. A marked node's parent must be marked."""
+def prune(tree: Tree, lam: float) -> Tree:
+    """The smallest subtree that minimises (mean training loss) + λ · (leaves)."""
+    split = critical_penalties(tree) > lam * (1 + TIE)  # near-equal penalties fall together
     kept = np.zeros_like(split)
     kept[0] = kept[tree.left[split]] = kept[tree.left[split] + 1] = True
     number = np.cumsum(kept) - 1
@@ -45,12 +46,6 @@ def subtree(tree: Tree, split: Mask) -> Tree:
         left=np.where(split, number[tree.left], number).astype(np.int32),
     )
     return Tree._make(array[kept] for array in cut)
-
-
-def prune(tree: Tree, lam: float) -> Tree:
-    """The smallest subtree that minimises (mean training loss) + λ · (leaves)."""
-    # Penalties that differ only by rounding fall together.
-    return subtree(tree, critical_penalties(tree) > lam * (1 + TIE))
 
 
 def pruning_path(tree: Tree) -> tuple[Vector, Vector, Vector]:
