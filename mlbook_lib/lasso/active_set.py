@@ -32,12 +32,12 @@ def active_set_step(
         active = admit(j, w, active, work)
     while True:
         k = len(active)
-        # XᵀXw = Xᵀy − (λ/2) signs, and with X = QR that is Rw = t.
-        t = Qt[:k] @ y - forward_substitute(Rt, lam / 2 * np.sign(w[active]))
-        move_until_zero(w, active, back_substitute(Rt, t) - w[active], 1.0)
+        # XᵀXw = Xᵀy − (λ/2) signs, and with X = QR that is Rw = h.
+        h = Qt[:k] @ y - forward_substitute(Rt, lam / 2 * np.sign(w[active]))
+        move_until_zero(w, active, back_substitute(Rt, h) - w[active], 1.0)
         active = drop_zeros(w, active, Qt, Rt)
         if len(active) == k:  # nothing met zero, so we have arrived
-            np.subtract(y, t @ Qt[:k], r)  # r = y − Xw, in place
+            np.subtract(y, h @ Qt[:k], r)  # r = y − Xw, in place
             return active
 
 

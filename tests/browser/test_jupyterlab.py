@@ -77,6 +77,10 @@ def test_a_chapter_reads_properly_and_its_sliders_and_questions_work(browser, la
         assert re.search(r"Theorem\s1\s*\(The normal equations\)", text)
         expect(page.locator('a[href="#ch2-gradient"]').first).to_have_text(re.compile(r"\(\d+\)"))
         expect(page.locator("#ch2-gradient")).to_have_count(1)
+        fold = page.locator("details", has_text="Pivoting, and the other helpers").last
+        expect(fold.get_by_text("independent_columns").first).to_be_hidden()
+        fold.locator("summary").click()
+        expect(fold.get_by_text("independent_columns").first).to_be_visible()
         figure = page.locator(".mlbook-slider").first
         before = shown_picture(figure)
         figure.locator("input").press("ArrowLeft")
