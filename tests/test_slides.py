@@ -71,7 +71,8 @@ def test_a_deck_has_all_that_its_chapter_displays(folder, name):
     for kind in ("figure", "figure input", "div.proof", "div.math", "table", ".mlbook-quiz"):
         assert len(deck.select(kind)) == len(chapter.select(kind)), kind
     assert len(deck.select(".trap")) == len(chapter.select(".warning"))
-    assert len(deck.select(".nf")) == len(chapter.select(".cell_output .nf, .sd-dropdown .nf"))
+    listed = chapter.select(".cell_output .nf, .sd-dropdown .nf")
+    assert len(deck.select(".nf")) == len(listed) - len(chapter.select(".cell_output details .nf"))
     assert deck.text.count("∎") == chapter.text.count("∎")
     assert deck.select(".summary")
 
