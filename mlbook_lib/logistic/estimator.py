@@ -108,8 +108,9 @@ class LogisticRegression(Classifier, BaseEstimator):
         suspects = dependent_columns(svd.factors) & (len(svd.s) < len(X) - 1)
         is_unclear = ending != "maximum" and point.value > np.log(2)
         require_no_wild_values(self, X, suspects | is_unclear)
-        may_be = ending == "flat" and not self.lam
-        self.separable_ = may_be and is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
+        self.separable_ = ending == "flat" and not self.lam
+        if self.separable_ and is_unclear:
+            self.separable_ = is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
         if self.separable_:
             remedy = "A penalty, such as lam=1.0 on standardised columns, gives a finite fit."
             warnings.warn(f"{SEPARABLE} {remedy}", SeparationWarning, stacklevel=3)

@@ -89,9 +89,9 @@ def maximise_likelihood(
         before, change = change, abs(Z @ point.step.reshape(-1, width).T).max()  # in any score
         is_level = decrement**2 < 1e-13 * n  # what is left to gain is lost in rounding
         if change < 1e-4 or (is_level and change > before / 2):
-            # On separable data every step changes a score by 1 or more, unless rounding has
-            # made the Hessian singular, and then Cholesky's method fails.
-            _, singular = dpotrf(point.hessian)
+            # On separable data every step changes a score by 1 or more, unless the Hessian is
+            # within rounding of singular. Cholesky's method then fails on a slightly smaller one.
+            _, singular = dpotrf(point.hessian - 1e-14 * np.diag(point.hessian.diagonal()))
             return point, steps, "flat" if singular or change > 0.5 else "maximum"
     return point, steps, "out of steps" if steps == max_steps else "flat"
 

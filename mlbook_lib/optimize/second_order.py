@@ -1,12 +1,13 @@
 """Newton's method, damped by a backtracking line search."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import isfinite, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dposv
+from scipy.linalg import cho_solve
 
 from ..arrays import Matrix, Vector
 from ..validation import starting_point
@@ -40,9 +41,9 @@ def newton_step(gradient: Vector, hessian: Matrix) -> Vector:
     shapes = np.shape(gradient), np.shape(hessian)
     if shapes[1] != (*shapes[0], *shapes[0]):
         raise ValueError(f"The gradient and Hessian need shapes (d,) and (d, d); got {shapes}.")
-    _, step, not_positive_definite = dposv(hessian, gradient)  # Cholesky
-    if not not_positive_definite:
-        return step
+    # NumPy's Cholesky, since SciPy's threads would compete with those that made the Hessian.
+    with suppress(np.linalg.LinAlgError):  # it fails unless the Hessian is positive definite
+        return cho_solve((np.linalg.cholesky(hessian).T, False), gradient)
     scale = np.sqrt(abs(np.diag(hessian)))  # so that "flat" does not depend on units
     scale[scale == 0] = 1.0
     curvatures, V = np.linalg.eigh(hessian / scale / scale[:, None])
