@@ -1,6 +1,7 @@
 """The two loops of kernel regression: predicting, and choosing the bandwidth by leave-one-out."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -19,8 +20,13 @@ class Smoother:
     ) -> None:
         self.level = np.median(y)  # sums of large, nearly equal targets would lose digits
         self.X, self.y, self.kernel = X.copy(), y - self.level, kernel
-        self.y_and_ones, self.groups = np.vstack([self.y, np.ones(len(y))]), copy_groups(X, y)
+        self.y_and_ones = np.vstack([self.y, np.ones(len(y))])
         self.sloped = np.flatnonzero(varies(X) & (degree == 1))  # the columns that get a slope
+
+    @cached_property
+    def groups(self) -> Indices:
+        """Which rows are copies of one another. Only leave-one-out asks."""
+        return copy_groups(self.X, self.y)
 
     def distances(
         self, queries: Matrix, own: Indices | None = None

@@ -11,12 +11,12 @@ from scipy.linalg import solve_triangular
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Matrix
+from ..arrays import Indices, Matrix
 from ..base import Classifier, all_or_nothing
 from ..inference import coefficient_table, dependent_columns, undetermined
 from ..linear import standard_errors
 from ..optimize import warn_stopped_short
-from ..ridge import decompose
+from ..ridge import Spectrum, decompose
 from ..validation import (
     classification_data,
     feature_names,
@@ -25,7 +25,7 @@ from ..validation import (
     require_number,
     require_room_for_newton,
 )
-from .fitting import class_columns, is_separable, maximise_likelihood, whiten
+from .fitting import Ending, class_columns, is_separable, maximise_likelihood, whiten
 from .formulas import sigmoid, softmax
 
 SEPARABLE = (
@@ -103,14 +103,7 @@ class LogisticRegression(Classifier, BaseEstimator):
         W = W[:, 1:] if len(self.classes_) == 2 else W - W.mean(axis=1, keepdims=True)
         self.intercept_, self.coef_ = W[0], W[1:].T
 
-        # A wild value can pass for dependent columns (wide ones are so anyway), or for separation
-        # (but a loss below log 2 proves it, since every row is then classified rightly).
-        suspects = dependent_columns(svd.factors) & (len(svd.s) < len(X) - 1)
-        is_unclear = ending != "maximum" and point.value > np.log(2)
-        require_no_wild_values(self, X, suspects | is_unclear)
-        self.separable_ = ending == "flat" and not self.lam
-        if self.separable_ and is_unclear:
-            self.separable_ = is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
+        self.separable_ = self._separated(X, codes, svd, ending, point.value)
         if self.separable_:
             remedy = "A penalty, such as lam=1.0 on standardised columns, gives a finite fit."
             warnings.warn(f"{SEPARABLE} {remedy}", SeparationWarning, stacklevel=3)
@@ -118,6 +111,19 @@ class LogisticRegression(Classifier, BaseEstimator):
             progress = f"the likelihood is still rising after {self.n_steps_} steps"
             warn_stopped_short(progress, "Raise max_steps or lam.")
         return self
+
+    def _separated(self, X: Matrix, codes: Indices, svd: Spectrum, end: Ending, nll: float) -> bool:
+        """Whether the run ended flat because a hyperplane separates the classes.
+
+        A wild value, which is refused here, can pass for separation or for dependent columns.
+        """
+        # A loss below log 2 proves separation, since every row is then classified rightly.
+        is_unclear = end != "maximum" and nll > np.log(2)
+        is_tall = len(svd.s) < len(X) - 1  # a wide table's columns are dependent anyway
+        require_no_wild_values(self, X, (dependent_columns(svd.factors) & is_tall) | is_unclear)
+        if end != "flat" or self.lam:
+            return False
+        return not is_unclear or is_separable(X[:, svd.factors.pivots], codes, self.max_steps)
 
     def decision_function(self, X: ArrayLike) -> Matrix:
         """Xw + b: the log-odds of the second of two classes, or a score for each of more."""

@@ -130,9 +130,8 @@ class Network(BaseEstimator):
         X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]
         penalty = (self._auto_lam if isinstance(self.lam, str) else self.lam) / len(y)
 
-        def objective(
-            _: Vector, rows: Indices
-        ) -> tuple[float, Vector]:  # the layers are views of w
+        # The layers are views of w, so the objective need not unpack its first argument.
+        def objective(_: Vector, rows: Indices) -> tuple[float, Vector]:
             return loss_and_gradient(layers, X.take(rows, 0), y[rows], activation, loss, penalty)
 
         first_rows = np.arange(len(y))[: self.batch_size]
