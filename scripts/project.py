@@ -4,15 +4,20 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 BOOK = ROOT / "book"
 
 
 def notebooks(folder: str = "") -> list[Path]:
-    """The notebooks in a folder of book/, or in all of it, without Jupyter's checkpoints."""
-    found = (BOOK / folder).rglob("*.ipynb")
-    return sorted(path for path in found if path.parent.name != ".ipynb_checkpoints")
+    """The book's notebooks in a folder of book/, or in all of it.
+
+    They are those that _toc.yml names, and their homework sets. A reader's scratch notebook is not.
+    """
+    pages = [ROOT / f"{name}.ipynb" for name in parse_toc_yaml(ROOT / "_toc.yml")]
+    sets = [BOOK / "homework" / page.name for page in pages if page.parent.name == "chapters"]
+    return sorted(p for p in pages + sets if p.is_relative_to(BOOK / folder) and p.exists())
 
 
 def chapters(folder: str = "chapters") -> dict[int, Path]:
@@ -22,6 +27,11 @@ def chapters(folder: str = "chapters") -> dict[int, Path]:
 
 def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    """The notebook's file, with the same line endings on every system."""
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def tags(cell: NotebookNode) -> list[str]:

@@ -1,6 +1,7 @@
 """Rerun notebooks and store their outputs: python -m scripts.refresh [NOTEBOOK ...]."""
 
 import argparse
+import os
 import sys
 import tempfile
 import time
@@ -11,7 +12,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from .project import notebooks, read, tags
+from .project import ROOT, as_bytes, notebooks, tags
+from .saving import save
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -29,7 +31,8 @@ def execute(notebook: NotebookNode, allow_errors: bool = False) -> NotebookNode:
             coalesce_streams=True,
             allow_errors=allow_errors,
         )
-        return client.execute(cwd=folder)
+        # This folder's library, even if .venv was copied from another.
+        return client.execute(cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)})
 
 
 def tidy(notebook: NotebookNode) -> NotebookNode:
@@ -45,16 +48,21 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def refresh(path: Path) -> None:
+    before = path.read_bytes()
+    notebook = tidy(execute(nbformat.reads(before.decode(), as_version=4)))
+    save(path, as_bytes(notebook), over=before)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=notebooks())
     for path in parser.parse_args().paths:
         start = time.perf_counter()
         try:
-            notebook = tidy(execute(read(path)))
-        except CellExecutionError as error:
-            sys.exit(f"{path} failed and is unchanged.\n{error}")
-        nbformat.write(notebook, path)
+            refresh(path)
+        except (CellExecutionError, OSError) as error:
+            sys.exit(f"{path} was not refreshed.\n{error}")
         print(f"{path.parent.name}/{path.name}: {time.perf_counter() - start:.0f} s")
 
 

@@ -1,13 +1,12 @@
 """Writes the student's notebook, the key and the autograder of a set, and spares edited files."""
 
-import hashlib
 import json
-import shutil
 import tempfile
 from pathlib import Path
 
 import nbformat
 
+from ..saving import contents, digest, save
 from ..wheel import build_wheel
 from .autograder import write_autograder
 from .copies import key_copy, student_copy
@@ -46,20 +45,14 @@ def hand_out(homework: Homework, folder: Path) -> dict[Path, bool]:
 
 
 def copy_unless_edited(draft: Path, folder: Path) -> dict[Path, bool]:
-    record = folder / RECORD
-    digests = json.loads(record.read_text()) if record.exists() else {}
-    written = {}
+    record, written = folder / RECORD, {}
     for path in sorted(path for path in draft.rglob("*") if path.is_file()):
         name = path.relative_to(draft).as_posix()
         target = folder / name
-        written[target] = not target.exists() or _digest(target) == digests.get(name)
+        old, new, recorded = contents(target), path.read_bytes(), contents(record)
+        digests = json.loads(recorded or "{}")
+        written[target] = old is None or digest(old) == digests.get(name)
         if written[target]:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
-            digests[name] = _digest(target)
-    record.write_text(json.dumps(digests, indent=1))
+            save(target, new, over=old)
+            save(record, json.dumps(digests | {name: digest(new)}, indent=1).encode(), recorded)
     return written
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from nbformat.v4 import new_code_cell
+from sphinx_external_toc.parsing import parse_toc_yaml
 
 from scripts.exercises import blanked
 from scripts.project import ROOT, read, tags
@@ -12,15 +13,16 @@ from scripts.refresh import execute
 
 from .notebooks import code_cells, each
 
-NOT_SOURCE = {"_build", "build", "dist", "my_work"}
-
 
 def test_nbval_is_given_every_notebook():
     command = [sys.executable, "-m", "pytest", "--collect-only", "-q", "--ignore-glob=*.py"]
     listed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-    tops = [top for top in ROOT.glob("[!.]*") if top.name not in NOT_SOURCE]
-    found = [*ROOT.glob("*.ipynb"), *(path for top in tops for path in top.glob("**/*.ipynb"))]
-    names = {p.relative_to(ROOT).as_posix() for p in found if p.parent.name != ".ipynb_checkpoints"}
+    names = {f"{page}.ipynb" for page in parse_toc_yaml(ROOT / "_toc.yml")}
+    names |= {name.replace("chapters", "homework") for name in names}
+    if (ROOT / ".git").exists():
+        tracked = subprocess.check_output(["git", "ls-files", "*.ipynb"], cwd=ROOT, text=True)
+        names |= set(tracked.splitlines())
+    names = {name for name in names if (ROOT / name).exists()}
     assert names == set(re.findall(r"^(.+\.ipynb)::", listed, re.MULTILINE))
 
 

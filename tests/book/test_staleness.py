@@ -13,6 +13,7 @@ from scripts.project import ROOT, read
 from scripts.refresh import execute, tidy
 
 CHAPTER, EXERCISES = "book/chapters/tiny.ipynb", "book/exercises/tiny.ipynb"
+TOC = f"format: jb-book\nroot: {CHAPTER}\nchapters:\n- file: {EXERCISES}\n".replace(".ipynb", "")
 NUMBER = """
 from mlbook_lib.display import say
 from mlbook_lib.linear import noise_variance
@@ -35,7 +36,9 @@ def sound_project(tmp_path_factory):
     (root / "tests/book").mkdir(parents=True)
     for name in ("__init__.py", "notebooks.py", "sanitize.cfg", "test_notebooks.py"):
         shutil.copy(ROOT / "tests/book" / name, root / "tests/book")
-    shutil.copy(ROOT / "pyproject.toml", root)
+    for name in ("pyproject.toml", "conftest.py"):
+        shutil.copy(ROOT / name, root)
+    (root / "_toc.yml").write_text(TOC)
     (root / "tests/__init__.py").touch()
     return root
 
@@ -57,12 +60,21 @@ def strip_outputs(root):
 
 def run_tests(root, *options):
     command = [sys.executable, "-m", "pytest", "-q", "--ignore-glob=mlbook_lib/*", *options]
-    environment = os.environ | {"PYTHONPATH": str(root), "PYTHONUTF8": "1"}
+    # The miniature uses this folder's .venv, as a copied folder would, and has its own library.
+    environment = os.environ | {"PYTHONPATH": "", "PYTHONUTF8": "1"}
     return subprocess.run(command, cwd=root, env=environment, capture_output=True, encoding="utf-8")
 
 
-def test_the_sound_book_passes(sound_project):
-    result = run_tests(sound_project)
+def add_page_outside_the_book(root):
+    shutil.copy(root / CHAPTER, root / "outside.ipynb")
+    (root / "_toc.yml").write_text(f"{TOC}- file: outside")
+
+
+def test_the_sound_book_passes_whatever_scratch_notebooks_lie_about(sound_project, tmp_path):
+    root = shutil.copytree(sound_project, tmp_path / "used")
+    for name in ("Untitled", "book/chapters/Untitled", "book/exercises/tiny-Copy1"):
+        nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), root / f"{name}.ipynb")
+    result = run_tests(root)
     assert result.returncode == 0, result.stdout
 
 
@@ -73,10 +85,7 @@ DAMAGES = {
         CHAPTER,
     ),
     "outputs stripped": (strip_outputs, "test_every_cell_was_run"),
-    "notebook not given to nbval": (
-        lambda root: shutil.copy(root / CHAPTER, root / "stray.ipynb"),
-        "test_nbval_is_given_every_notebook",
-    ),
+    "notebook not given to nbval": (add_page_outside_the_book, "test_nbval_is_given"),
     "cell excused": (
         replace(CHAPTER, '"say(f', '"# NBVAL_IGNORE_OUTPUT\\n", "say(f'),
         "test_no_cell_is_excused",
