@@ -1,5 +1,7 @@
 """The marker, on a set of three small questions."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from scripts.homework.marking import supervisor
@@ -106,6 +108,12 @@ def test_a_runaway_function_costs_only_its_own_points(monkeypatch, limit, value,
     faults = mean_that(body).faults
     assert list(faults) == ["Q1"]
     assert reason in faults["Q1"]
+
+
+def test_a_crash_is_noted_where_the_pipe_breaks_as_on_windows():
+    pipe = Mock(**{"poll.side_effect": BrokenPipeError})
+    with pytest.raises(supervisor.RanAway, match="ended the Python process"):
+        supervisor._wait(Mock(), pipe)
 
 
 def test_a_scratch_cell_that_crashes_is_noted_and_costs_nothing():

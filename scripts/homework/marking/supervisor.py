@@ -82,7 +82,7 @@ def _wait(process: psutil.Process, pipe: Connection) -> str:
                     f"It took more than {MEMORY / 2**30:g} GB of memory, and was stopped."
                 )
         return pipe.recv_bytes().decode()
-    except (EOFError, psutil.NoSuchProcess):
+    except (EOFError, BrokenPipeError, psutil.NoSuchProcess):  # on Windows, `poll` finds it broken
         raise RanAway("It ended the Python process.") from None
 
 
