@@ -1,6 +1,7 @@
 import pytest
 
 from mlbook_lib.datasets import CATALOG, load, load_xy
+from scripts.project import ROOT
 
 SHAPES = {
     "ames": (2930, 74),
@@ -25,6 +26,12 @@ def test_each_table_is_whole_and_its_target_is_not_a_feature(name):
     assert load(name).shape == SHAPES[name]
     assert y.notna().all()
     assert y.name not in X
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_the_licence_file_gives_the_credit_and_terms_of_the_data_page(name):
+    row = f"| `{name}` | {CATALOG[name].credit} | {CATALOG[name].terms} |"
+    assert row in (ROOT / "LICENSE-DATA.md").read_text(encoding="utf-8")
 
 
 def test_only_empty_fields_are_gaps():

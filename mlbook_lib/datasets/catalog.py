@@ -44,8 +44,10 @@ CATALOG = {
     "concrete": Source(
         "Concrete mixtures, many tested at several ages; strength is in megapascals",
         "compressive_strength",
-        "Yeh 2006",
-        "From the R package modeldata; no terms are stated for the data",
+        "© Prof. I-Cheng Yeh. I-Cheng Yeh, “Modeling of strength of high-performance concrete "
+        "using artificial neural networks”, Cement and Concrete Research 28(12), 1797–1808, 1998",
+        "From the R package modeldata (MIT); reuse is free if this copyright notice and this paper "
+        "are kept; UCI lists CC BY 4.0",
     ),
     "diabetes": Source(
         "Ten measurements of each patient, in raw units, and the disease's progress a year later",
