@@ -1,46 +1,43 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/installed
-GRADING := .venv/installed-grading
 
 # Test processes run side by side, one to a core, so each gets one BLAS thread.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest
 
 .PHONY: book test test-reference test-packaging test-browser test-teaching lab refresh lint bench
-.PHONY: homework grade slides pdf edition
+.PHONY: homework grade slides pdf edition install install-grading
 
-book: $(INSTALLED)
+book: install
 	$(BIN)/jupyter-book build . --warningiserror --keep-going --all
 
-test: $(INSTALLED)
+test: install
 	$(PYTEST) -n auto
 
-test-reference: $(INSTALLED)
+test-reference: install
 	$(PYTEST) tests -m reference
 
-test-packaging: $(INSTALLED)
-	$(PYTEST) tests/test_packaging.py -m packaging
+test-packaging: install
+	$(PYTEST) tests -m packaging -n 2
 
 test-browser: book
 	npm install --silent --prefix .venv --no-save --no-audit --no-fund axe-core@4.14.1
 	$(PYTEST) tests/browser -m browser -n 2
 
-test-teaching: book $(GRADING)
+test-teaching: book install-grading
 	$(PYTEST) tests -m teaching -n 2
 
-lab: $(INSTALLED)
-	$(BIN)/python -m scripts.exercises my_work
-	$(BIN)/jupyter lab
+lab:
+	@$(PYTHON) start.py $(ARGS)
 
-refresh: $(INSTALLED)
+refresh: install
 	$(BIN)/python -m scripts.refresh $(NOTEBOOKS)
 
-lint: $(INSTALLED)
+lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-bench: $(INSTALLED)
+bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
 
 slides: book
@@ -49,22 +46,20 @@ slides: book
 pdf: book
 	$(BIN)/python -m scripts.pdf
 
-edition: $(INSTALLED)
+edition: install
 	$(BIN)/python -m scripts.edition $(CHAPTERS)
 
 # The shell reads these from the environment, so a path may hold spaces or quotes.
-homework: $(GRADING)
+homework: install-grading
 	@$(BIN)/python -m scripts.homework write --chapter="$$CHAPTER" --seed="$$SEED" --out="$$OUT"
 
-grade: $(GRADING)
+grade: install-grading
 	@$(BIN)/python -m scripts.homework grade --chapter="$$CHAPTER" --seed="$$SEED" --out="$$OUT" \
 		--submissions="$$SUBMISSIONS"
 
-$(GRADING): $(INSTALLED) requirements-grading.txt
-	$(BIN)/python -m pip install --quiet -r requirements-grading.txt
-	touch $@
+# These return at once when .venv is sound and up to date.
+install:
+	@$(PYTHON) start.py --install requirements.txt
 
-$(INSTALLED): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
-	touch $@
+install-grading: install
+	@$(PYTHON) start.py --install requirements-grading.txt

@@ -1,91 +1,62 @@
-"""Derive the reader's blank copy from an exercise notebook.
+"""Give a folder its own copies of the chapters, blank exercises and appendices.
 
-`python -m scripts.exercises FOLDER` writes the blank copies that the folder does not have yet.
+A copy that has been edited is never replaced. One that has not follows the book.
 """
 
 import argparse
-import copy
-import os
-import re
-from itertools import groupby
+import json
+import sys
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from pybtex.database import parse_file
 
-from .links import relinked
-from .project import BOOK, notebooks, read, tags
+from start import RECORD
 
-PLACEHOLDER, PROMPT = "...  # your code here", "*Your answer.*"
-ANSWER = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.DOTALL | re.MULTILINE)
+from .lab.copies import cells_digest, copies
+from .project import BOOK, ROOT, notebooks
+from .saving import contents, digest, save
 
-
-def blanked(source: str) -> str:
-    """The code with a placeholder for each marked answer."""
-    blank, count = ANSWER.subn(rf"\1{PLACEHOLDER}\n", source)
-    if not count or "SOLUTION" in blank:
-        raise ValueError(f"Put each answer between # BEGIN SOLUTION and # END SOLUTION:\n{source}")
-    return blank.rstrip()
+FOLDERS = ("chapters", "exercises", "appendix")
 
 
-def blank_copy(notebook: NotebookNode) -> NotebookNode:
-    """The questions and checks, with no solution and no output."""
-    blank = copy.deepcopy(notebook)
-    blank.cells = []
-    for is_answer, run in groupby(shown_cells(notebook), is_solution):
-        cells = list(run)
-        if is_answer:
-            cells = blanks(cells) or _room_to_write(blank.cells[-1])
-        blank.cells += cells
-    for cell in blank.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    return blank
+def write_copies(folder: Path) -> list[str]:
+    """Returns the names of the edited copies of which the book has a newer version."""
+    paths = [path for name in FOLDERS for path in notebooks(name)]
+    pages = [path.relative_to(ROOT).as_posix() for path in paths]
+    recorded = contents(folder / RECORD)
+    written, behind = json.loads(recorded or "{}"), []
+    for name, new in copies(ROOT, pages, parse_file(BOOK / "references.bib")).items():
+        old = contents(folder / name)
+        if old is not None and written.get(name) == digest(new):
+            continue
+        if old is None or _is_unedited(old):
+            save(folder / name, new, over=old)
+            written[name] = digest(new)
+        else:
+            behind.append(name)
+    save(folder / RECORD, json.dumps(written, indent=1).encode(), over=recorded)
+    return behind
 
 
-def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """Copies of the cells, less those that only verify the answer to a paper exercise."""
-    return [copy.deepcopy(cell) for cell in notebook.cells if "verify" not in tags(cell)]
+def _is_unedited(file: bytes) -> bool:
+    try:
+        notebook = nbformat.reads(file.decode(), as_version=4)
+        return bool(notebook.metadata.mlbook.cells == cells_digest(notebook))
+    except Exception:  # whatever cannot be shown to be ours is the reader's
+        return False
 
 
-def is_solution(cell: NotebookNode) -> bool:
-    return "solution" in tags(cell)
-
-
-def blanks(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """A blank for each of a solution's code cells."""
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    return [new_code_cell(blanked(cell.source), id=cell.id) for cell in code]
-
-
-def _room_to_write(previous: NotebookNode) -> list[NotebookNode]:
-    """A paper exercise gets a cell for the answer; the commentary after a check gets nothing."""
-    if previous.cell_type == "code":
-        return []
-    return [new_markdown_cell(PROMPT, id=f"{previous.id}-answer")]
-
-
-def blank_name(path: Path) -> str:
-    """The blank copy's file name, which lets it lie beside its chapter."""
-    return f"{path.stem}_exercises.ipynb"
-
-
-def write_blank_copies(folder: Path) -> None:
-    """Write each chapter's blank exercises. A file that is already there is left alone."""
-
-    def link(text: str, path: str, anchor: str) -> str:
-        from_folder = Path(os.path.relpath(BOOK / "exercises" / path, folder))
-        return f"[{text}]({from_folder.as_posix()}{anchor})"
-
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in notebooks("exercises"):
-        target = folder / blank_name(path)
-        if not target.exists():
-            nbformat.write(relinked(blank_copy(read(path)), link), target)
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m scripts.exercises", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    try:
+        behind = write_copies(parser.parse_args().folder)
+    except OSError as error:
+        sys.exit(str(error))
+    if behind:
+        print("The book has newer versions of these. Rename yours to get one:", *behind, sep="\n  ")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    write_blank_copies(parser.parse_args().folder)
+    main()

@@ -1,6 +1,6 @@
 """Where the book's files are."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import nbformat
 from nbformat import NotebookNode
@@ -8,6 +8,10 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 BOOK = ROOT / "book"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
+}
 
 
 def notebooks(folder: str = "") -> list[Path]:
@@ -22,7 +26,11 @@ def notebooks(folder: str = "") -> list[Path]:
 
 def chapters(folder: str = "chapters") -> dict[int, Path]:
     """A folder's notebooks, by the number of their chapter."""
-    return {int(path.name.split("_")[0]): path for path in notebooks(folder)}
+    return {chapter_number(path): path for path in notebooks(folder)}
+
+
+def chapter_number(path: PurePath) -> int:
+    return int(path.name.split("_")[0])
 
 
 def read(path: Path) -> NotebookNode:

@@ -6,19 +6,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from .project import ROOT, as_bytes, notebooks, tags
+from .project import METADATA, ROOT, as_bytes, notebooks, tags
 from .saving import save
-
-METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
-}
 
 
 def execute(notebook: NotebookNode, allow_errors: bool = False) -> NotebookNode:
@@ -46,6 +42,12 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
             kept["jupyter"] = {"source_hidden": True}
         cell.metadata = nbformat.from_dict(kept)
     return notebook
+
+
+def before_lab_saves(model: dict[str, Any], path: str, **_: object) -> None:
+    """JupyterLab notes its Python's version in any notebook that it opens. Not in the book's."""
+    if model["type"] == "notebook" and ROOT / path.lstrip("/") in notebooks():
+        model["content"]["metadata"] |= METADATA
 
 
 def refresh(path: Path) -> None:

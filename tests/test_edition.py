@@ -5,8 +5,9 @@ import pytest
 from scripts.built_site import read_pages
 from scripts.edition import build_edition, pages_for
 from scripts.project import chapters, notebooks
+from start import START_PAGE
 
-from .browser.built import assert_links_lead_somewhere
+from .browser.built import assert_links_lead_somewhere, zipped_notebooks
 
 pytestmark = pytest.mark.teaching
 
@@ -42,7 +43,9 @@ def test_no_link_is_broken(site):
 
 
 def test_a_chapter_that_is_left_out_cannot_be_downloaded_or_searched(site):
-    numbered = {path.name for path in site.rglob("[0-9]*.ipynb")}
+    held = {name for path in (site / "downloads").iterdir() for name in zipped_notebooks(path)}
+    held |= {path.name for path in site.rglob("*.ipynb")}
+    numbered = {name for name in held - {START_PAGE} if name[0].isdigit()}
     assert numbered == {f"{KEPT}.ipynb", f"{KEPT}_exercises.ipynb"}
     assert "Least squares is a projection" not in (site / "searchindex.js").read_text("utf-8")
 

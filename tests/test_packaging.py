@@ -33,6 +33,12 @@ def test_the_wheel_holds_the_typed_library_and_nothing_else(wheel):
     assert all(name.startswith(("mlbook_lib/", "mlbook_lib-")) for name in names)
 
 
+def test_the_wheel_declares_the_terms_of_its_tables_and_keeps_yehs_notice(wheel):
+    (about,) = [part for part in zipfile.Path(wheel).iterdir() if part.suffix == ".dist-info"]
+    assert "License-Expression: MIT AND LicenseRef-Data" in (about / "METADATA").read_text("utf-8")
+    assert "© Prof. I-Cheng Yeh" in (about / "licenses/LICENSE-DATA.md").read_text("utf-8")
+
+
 def test_a_new_environment_runs_the_chapter_in_an_empty_folder(wheel, tmp_path):
     venv.create(tmp_path / "env", with_pip=True)
     python = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"

@@ -12,10 +12,10 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.14"
       - name: Install without the pins
         run: |
           sed -e 's/^jupyter-book==.*/jupyter-book<2/' -e 's/==.*//' requirements.txt > unpinned.txt

@@ -25,6 +25,12 @@ _SHOW_FRAME = (
     "const text = frames[this.value].dataset.value;"
     "figure.querySelector('output').textContent = text; this.setAttribute('aria-valuetext', text);"
 )
+# In a notebook that it does not trust yet, JupyterLab strips that handler and any attribute without
+# a value. So the frames stay hidden, and the note appears just when the slider is still.
+_HIDDEN = ' hidden="hidden"'
+_NOTE = (
+    '<p class="mlbook-note" hidden><em>To move this slider, choose Run ▸ Run All Cells.</em></p>'
+)
 
 
 def show(figure: Figure, caption: str, alt: str) -> None:
@@ -54,7 +60,7 @@ def slider(
         _image(
             draw(value),
             f"{alt} ({label}: {text(value)})",
-            f' data-value="{escape(text(value))}"{"" if i == start else " hidden"}',
+            f' data-value="{escape(text(value))}"{"" if i == start else _HIDDEN}',
         )
         for i, value in enumerate(steps)
     )
@@ -67,7 +73,7 @@ def slider(
         f'data-lm-suppress-shortcuts="true" oninput="{_SHOW_FRAME}">'
         f'<output style="min-width:{max(len(text(v)) for v in steps)}ch">{shown}</output></div>'
     )
-    _emit_figure(frames + control, caption, "mlbook-figure mlbook-slider")
+    _emit_figure(frames + control + _NOTE, caption, "mlbook-figure mlbook-slider")
 
 
 def _emit_figure(body: str, caption: str, classes: str) -> None:

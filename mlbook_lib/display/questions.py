@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from .markup import emit, inline_html
 
+# Inline, because a notebook has no style sheet. The site takes it off again.
+_BOX = "border:1px solid #999;border-radius:6px;margin:6px 0;padding:6px 12px"
+
 
 class Answer(NamedTuple):
     """One choice, and why it is right or wrong."""
@@ -28,14 +31,16 @@ def quiz(question: str, *answers: Answer) -> None:
     if len(answers) < 2 or sum(answer.is_right for answer in answers) != 1:
         raise ValueError("A question needs one right answer and at least one wrong one.")
     choices = "\n".join(
-        f'<details class="{"mlbook-right" if is_right else "mlbook-wrong"}">'
-        f'<summary style="cursor:pointer">{inline_html(text)}</summary>'
+        f'<details class="{"mlbook-right" if is_right else "mlbook-wrong"}" style="{_BOX}">'
+        f'<summary style="cursor:pointer;display:list-item">{inline_html(text)}</summary>'
         f"<p><strong>{'Right.' if is_right else 'Not quite.'}</strong> {inline_html(why)}</p>"
         "</details>"
         for text, why, is_right in answers
     )
     emit(
-        f'<div class="mlbook-quiz"><p class="mlbook-question">{inline_html(question)}</p>\n'
+        '<div class="mlbook-quiz">'
+        '<p class="mlbook-question" style="font-weight:600;margin-top:1em">'
+        f'{inline_html(question)}</p>\n<p class="mlbook-note"><em>Click an answer.</em></p>\n'
         f"{choices}</div>",
         f"Question: {' '.join(question.split())}",
     )

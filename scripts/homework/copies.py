@@ -5,7 +5,7 @@ import copy
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..exercises import PLACEHOLDER, PROMPT, blanked
+from ..blanks import PLACEHOLDER, PROMPT, blanked
 from ..refresh import execute, tidy
 from .marking.supervisor import MEMORY, SECONDS
 from .source import Homework, Section, role

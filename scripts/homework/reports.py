@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from ..exercises import PROMPT
+from ..blanks import PROMPT
 from .grading import Grade
 from .source import Homework, Section
 from .submissions import Submission

@@ -11,7 +11,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("glossary_technical_words", [], "env")
     app.add_config_value("repository", None, "html")
     app.connect("config-inited", downloads.find_repository)
-    app.connect("builder-inited", downloads.start)
+    app.connect("env-updated", downloads.write_zips)
     app.connect("source-read", solutions.fold)
     app.connect("source-read", citations.to_roles)
     app.connect("doctree-read", figures.number)

@@ -4,8 +4,7 @@ import re
 
 from sphinx.application import Sphinx
 
-# [Cook (1977)](…#cook1977) in a sentence, or [Cook, 1977](…#cook1977) inside brackets.
-CITATION = re.compile(r"\[([^\[\]]+)\]\(\.\./appendix/bibliography\.md#(\w+)\)")
+from ..lab.references import CITATION
 
 
 def to_roles(_app: Sphinx, _docname: str, source: list[str]) -> None:

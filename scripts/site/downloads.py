@@ -1,21 +1,24 @@
-"""What a page offers to those who want to run it: notebooks, the wheel, Colab and Binder."""
+"""What a page offers to those who want to run it: its zip, the whole book's, Colab and Binder."""
 
 import re
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-import nbformat
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
-from ..exercises import blank_copy, blank_name
+from start import supported
+
+from ..lab.copies import copies, copy_name
+from ..lab.zips import write_zip
 from ..project import read
 from ..wheel import build_wheel
-from .standalone import standalone
 
-FOLDER = "downloads"
+FOLDER, WHOLE_BOOK = "downloads", "machine_learning_derived"
 
 
 class Repository(NamedTuple):
@@ -30,10 +33,11 @@ class Repository(NamedTuple):
 
     def launchers(self, path: str) -> dict[str, str]:
         name, branch = self
+        copy = f"my_work/{copy_name(path)}"  # Binder runs postBuild, which writes it
         return {
             "colab": f"https://colab.research.google.com/github/{name}/blob/{branch}/{path}",
             "install": f"%pip install git+{self.url}@{branch}",
-            "binder": f"https://mybinder.org/v2/gh/{name}/{quote(branch, '')}?labpath={path}",
+            "binder": f"https://mybinder.org/v2/gh/{name}/{quote(branch, '')}?labpath={copy}",
         }
 
 
@@ -47,39 +51,46 @@ def find_repository(_app: Sphinx, config: Config) -> None:
         config.repository = Repository(match[1], options["repository_branch"])
 
 
-def start(app: Sphinx) -> None:
-    """Build the wheel afresh."""
-    if app.builder.name == "html":
-        folder = Path(app.outdir) / FOLDER
-        folder.mkdir(parents=True, exist_ok=True)
-        for old in folder.glob("*.whl"):
-            old.unlink()
-        build_wheel(folder)
+def write_zips(app: Sphinx, _env: object) -> None:
+    """One for each chapter with its exercises, and one of everything that runs."""
+    if app.builder.name != "html":
+        return
+    root, folder, repository = Path(app.srcdir), Path(app.outdir) / FOLDER, app.config.repository
+    online = f"{repository.url}/blob/{repository.branch}" if repository else ""
+    bibliography = app.env.domaindata["cite"]["bibdata"].data
+    pages = [f"{name}.ipynb" for name in sorted(app.env.found_docs - {app.config.root_doc})]
+    zips = {WHOLE_BOOK: [page for page in pages if _has_code(root / page)]}
+    for page in zips[WHOLE_BOOK]:
+        if Path(page).parent.name != "appendix":
+            zips.setdefault(Path(page).stem, []).append(page)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    with TemporaryDirectory() as scratch:
+        wheel = build_wheel(Path(scratch))
+        for name, held in zips.items():
+            write_zip(folder / f"{name}.zip", copies(root, held, bibliography, online), wheel)
 
 
 def offer(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: object) -> None:
-    """Write the page's notebook for download, and tell the template what there is."""
-    source = Path(app.srcdir) / f"{page}.ipynb"
+    """Tell the template what there is for this page."""
+    source = Path(app.srcdir, f"{page}.ipynb")
     if app.builder.name != "html" or page == app.config.root_doc or not _has_code(source):
         return
-    notebook, exercises = read(source), source.parents[1] / "exercises" / source.name
-    folder, repository = Path(app.outdir) / FOLDER, app.config.repository
-    files = {"Notebook": source.name}
-    if source.parent.name in ("chapters", "exercises") and _has_code(exercises):
-        files["Blank exercises"] = blank_name(source)
-    if source.parent.name == "exercises":
-        del files["Notebook"]  # it holds the solutions
-        notebook = blank_copy(notebook)
-    elif repository:
-        context["launch"] = repository.launchers(f"{page}.ipynb")
-    name = next(iter(files.values()))
-    place = page.rpartition("/")[0]
-    online = f"{repository.url}/blob/{repository.branch}/{place}" if repository else ""
-    bibliography = app.env.domaindata["cite"]["bibdata"].data.entries
-    nbformat.write(standalone(notebook, online, bibliography), folder / name)
-    files["Library"] = wheel = next(folder.glob("*.whl")).name
-    context["downloads"] = {label: f"{FOLDER}/{file}" for label, file in files.items()}
-    context["command"] = f'pip install "{wheel}[lab]" && jupyter lab {name}'
+    zips = {
+        "This chapter": f"{FOLDER}/{source.stem}.zip",
+        "The whole book": f"{FOLDER}/{WHOLE_BOOK}.zip",
+    }
+    if source.parent.name == "appendix":
+        del zips["This chapter"]
+    context["downloads"] = {
+        f"{label} ({Path(app.outdir, path).stat().st_size / 1e6:.0f} MB)": path
+        for label, path in zips.items()
+    }
+    context["pythons"] = supported("linux", "x86_64"), supported("darwin", "x86_64")
+    if (
+        source.parent.name != "exercises" and app.config.repository
+    ):  # Colab would show the solutions
+        context["launch"] = app.config.repository.launchers(f"{page}.ipynb")
 
 
 def _has_code(path: Path) -> bool:

@@ -17,6 +17,7 @@ EXERCISE = re.compile(r"exercise-\d+-\d+")
 def finish(app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tree: object) -> None:
     html = move_pictures(context.get("body", ""), Path(app.outdir), context["pathto"])
     page = BeautifulSoup(html, "html.parser")
+    _drop_notebook_aids(page)
     _mark_mathematics(page)
     _keep_punctuation(page)
     _add_links(page)
@@ -27,6 +28,14 @@ def finish(app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tr
     context["body"] = str(page)
     context["contents"] = contents(context["toctree"](includehidden=True), page)
     context["has_mathematics"] = page.select_one(".math") is not None
+
+
+def _drop_notebook_aids(page: BeautifulSoup) -> None:
+    """Notes and inline styles that sliders and questions need only in JupyterLab."""
+    for note in page.select(".mlbook-note"):
+        note.decompose()
+    for part in page.select(".mlbook-quiz [style]"):
+        del part["style"]
 
 
 def _mark_mathematics(page: BeautifulSoup) -> None:

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 
-from ..exercises import ANSWER, blanks, is_solution, shown_cells
+from ..blanks import ANSWER, blanks, is_solution, shown_cells
 from ..project import tags
 
 

@@ -1,8 +1,9 @@
+import ast
+
 import pytest
 
-from scripts.exercises import blank_copy, blanked, write_blank_copies
-from scripts.links import RELATIVE_LINK
-from scripts.project import notebooks, read, tags
+from scripts.blanks import blank_copy, blanked
+from scripts.project import read, tags
 
 from .notebooks import each
 
@@ -16,20 +17,14 @@ def test_the_blank_copy_holds_no_solution(path):
     assert not any(cell.get("outputs") or "SOLUTION" in cell.source for cell in blank.cells)
 
 
-def test_a_readers_work_is_never_overwritten(tmp_path):
-    mine = tmp_path / "02_least_squares_exercises.ipynb"
-    mine.write_text("my answers")
-    write_blank_copies(tmp_path)
-    assert mine.read_text() == "my answers"
-    assert len(list(tmp_path.iterdir())) == len(notebooks("exercises"))
-
-
-def test_links_in_a_blank_copy_lead_back_to_the_book(tmp_path):
-    write_blank_copies(tmp_path)
-    text = "".join(cell.source for path in tmp_path.iterdir() for cell in read(path).cells)
-    paths = [path for _, path, _ in RELATIVE_LINK.findall(text)]
-    assert paths
-    assert all((tmp_path / path).exists() for path in paths)
+@each("exercises")
+def test_checks_are_folded_and_leave_the_solutions_figures_to_verify_cells(path):
+    checks = [cell for cell in blank_copy(read(path)).cells if "check" in tags(cell)]
+    assert checks
+    for check in checks:
+        assert check.metadata.jupyter.source_hidden
+        asserts = [n for n in ast.walk(ast.parse(check.source)) if isinstance(n, ast.Assert)]
+        assert not asserts, check.source
 
 
 @pytest.mark.parametrize("source", ["x = 1", "# BEGIN SOLUTION\nx = 1"])

@@ -7,7 +7,7 @@ import sys
 from nbformat.v4 import new_code_cell
 from sphinx_external_toc.parsing import parse_toc_yaml
 
-from scripts.exercises import blanked
+from scripts.blanks import blanked
 from scripts.project import ROOT, read, tags
 from scripts.refresh import execute
 

@@ -1,11 +1,13 @@
 """The built site, as files."""
 
 import os
+import zipfile
 from collections import Counter
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 from bs4 import BeautifulSoup
 from sphinx_external_toc.parsing import parse_toc_yaml
 
@@ -25,6 +27,12 @@ def parsed(path):
 @cache
 def anchors(path):
     return Counter(node["id"] for node in parsed(path).find_all(id=True))
+
+
+def zipped_notebooks(path):
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".ipynb")]
+        return {name: nbformat.reads(archive.read(name).decode(), as_version=4) for name in names}
 
 
 def assert_links_lead_somewhere(site, here):

@@ -12,11 +12,11 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from sphinx.errors import ConfigError
 
-from scripts.project import BOOK, ROOT, read
+from scripts.project import BOOK, ROOT
 from scripts.refresh import tidy
 from scripts.site.downloads import find_repository
 
-from .built import parsed
+from .built import parsed, zipped_notebooks
 
 pytestmark = pytest.mark.browser
 
@@ -80,15 +80,15 @@ def test_search_indexes_computed_prose_and_no_homework(tiny):
 def test_a_repository_brings_binder_and_colab_with_its_install_step(chapter):
     path = "book/chapters/01_a.ipynb"
     assert [link["href"] for link in chapter.select(".run a[href^=https]")] == [
-        f"https://mybinder.org/v2/gh/example/course/main?labpath={path}",
+        "https://mybinder.org/v2/gh/example/course/main?labpath=my_work/01_a.ipynb",
         f"https://colab.research.google.com/github/example/course/blob/main/{path}",
     ]
     assert f"%pip install git+{URL}@main" in chapter.select_one(".run").text
 
 
 def test_a_download_links_to_the_repository_and_spells_out_citations(tiny):
-    text, _, references = read(tiny / "downloads/01_a.ipynb").cells
-    assert f"[the start]({URL}/blob/main/book/intro.md) and Cöok (1977)," in text.source
+    text, _, references = zipped_notebooks(tiny / "downloads/01_a.zip")["01_a.ipynb"].cells
+    assert f"[the start]({URL}/blob/main/book/intro.md) and [Cöok (1977)](#cook)," in text.source
     assert "Ink" in references.source
 
 

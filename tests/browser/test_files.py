@@ -1,14 +1,13 @@
 """What the site's files show without a browser: links, alt text and downloads."""
 
 import re
-import zipfile
 
 import nbformat
 import pytest
 
-from scripts.project import read
+from start import START_PAGE
 
-from .built import CHAPTERS, PAGES, assert_links_lead_somewhere, parsed
+from .built import CHAPTERS, PAGES, assert_links_lead_somewhere, parsed, zipped_notebooks
 
 pytestmark = pytest.mark.browser
 
@@ -32,26 +31,28 @@ def test_every_picture_is_described_in_a_sentence(site, name):
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_a_chapter_offers_its_files_and_the_command_that_runs_them(site, name):
-    page = parsed(site / name)
-    chapter, blank, wheel = [(site / name).parent / a["href"] for a in page.select("a[download]")]
-    command = f'pip install "{wheel.name}[lab]" && jupyter lab {chapter.name}'
-    assert page.select_one(".command").text == command
-    assert "# your code here" in blank.read_text(encoding="utf-8")
-    assert "SOLUTION" not in blank.read_text(encoding="utf-8")
-    with zipfile.ZipFile(wheel) as archive:
-        (metadata,) = [name for name in archive.namelist() if name.endswith("/METADATA")]
-        assert b"Provides-Extra: lab" in archive.read(metadata)
+def test_a_chapter_offers_its_zip_and_the_whole_books(site, name):
+    path = site / name
+    one, whole = [
+        zipped_notebooks(path.parent / a["href"]) for a in parsed(path).select("[download]")
+    ]
+    assert set(one) == {START_PAGE, f"{path.stem}.ipynb", f"{path.stem}_exercises.ipynb"}
+    assert set(one) < set(whole)
+    assert "# your code here" in str(one)
+    assert "BEGIN SOLUTION" not in str([one, whole])
 
 
-def test_downloaded_notebooks_need_no_other_page(site):
-    paths = list((site / "downloads").glob("*.ipynb"))
+def test_a_zips_notebooks_link_to_nothing_outside_it(site):
+    paths = list((site / "downloads").iterdir())
     assert paths
-    for path in paths:
-        notebook = read(path)
-        nbformat.validate(notebook)
-        dead = r"\]\((?!https:)[^)\s]*\.(?:ipynb|md)[^)]*\)|\{(?:cite|doc|term)[:}].{20}"
-        assert re.findall(dead, nbformat.writes(notebook)) == [], path.name
+    for held in map(zipped_notebooks, paths):
+        for name, notebook in held.items():
+            nbformat.validate(notebook)
+            text = nbformat.writes(notebook)
+            assert set(re.findall(r"\]\((?!https:)([^)\s]*\.(?:ipynb|md))", text)) <= set(held), (
+                name
+            )
+            assert not re.search(r"\{(?:cite|doc|term)[:}]", text), name
 
 
 def test_no_homework_reaches_the_site(site):

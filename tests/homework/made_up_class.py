@@ -5,7 +5,7 @@ from typing import NamedTuple
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from scripts.exercises import PROMPT
+from scripts.blanks import PROMPT
 from scripts.homework.copies import student_copy
 from scripts.homework.source import Homework, find
 

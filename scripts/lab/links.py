@@ -1,0 +1,49 @@
+"""Links between notebooks, and to their sections, that JupyterLab can follow."""
+
+import re
+from collections.abc import Callable
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+RELATIVE_LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.(?:ipynb|md))(?:#([^)\s]*))?\)")
+SECTION = re.compile(r"^#{2,3} (.+)$", re.MULTILINE)
+
+
+def relink(notebook: NotebookNode, link: Callable[[str, str, str], str]) -> None:
+    """Put `link(text, path, anchor)` in place of each relative link."""
+
+    def rewrite(markdown: str) -> str:
+        return RELATIVE_LINK.sub(lambda match: link(*match.groups("")), markdown)
+
+    for cell in notebook.cells:
+        # In a code cell, the prose is the argument of `say`.
+        if cell.cell_type == "markdown" or "say(" in cell.source:
+            cell.source = rewrite(cell.source)
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if "text/markdown" in data:
+                data["text/markdown"] = rewrite(data["text/markdown"])
+
+
+def cell_id(anchor: str) -> str:
+    """The id of the cell that opens a section. An id has at most 64 characters, all ASCII."""
+    return re.sub(r"[^a-z0-9-]", "", anchor)[:64]
+
+
+def name_sections(notebook: NotebookNode) -> None:
+    """Start a cell at each section, and name it as the site does.
+
+    JupyterLab finds a cell of another notebook by its id, and a heading of this one by its label.
+    """
+    text, cells = "".join(cell.source for cell in notebook.cells), []
+    for cell in notebook.cells:
+        if cell.cell_type != "markdown":
+            cells.append(cell)
+            continue
+        for part in filter(str.strip, re.split(r"(?m)^(?=#{2,3} )", cell.source)):
+            name = cell.id
+            if heading := SECTION.match(part):
+                name = cell_id(heading[1].lower().replace(" ", "-"))
+                part = f"({name})=\n{part}" if f"](#{name})" in text else part
+            cells.append(new_markdown_cell(part.strip(), id=name))
+    notebook.cells = cells

@@ -1,0 +1,139 @@
+"""Install what the book needs into .venv beside this file, and open it in JupyterLab.
+
+    python3 start.py    on Linux and macOS
+    py start.py         on Windows
+
+Options that are not listed here go to JupyterLab.
+"""
+
+# This file serves both the repository and the site's zips. It runs before anything is installed,
+# and even Python 3.6 must get far enough to be told that it is too old.
+
+import argparse
+import hashlib
+import json
+import os
+import platform
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+VENV = HERE / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+START_PAGE = "00_start_here.ipynb"
+RECORD = ".written.json"  # a digest of each notebook as the book wrote it
+LAB_DEFAULTS = {
+    # Lay out every cell, or a link within a long notebook lands screens away from its target.
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+}
+
+
+def supported(system: str, machine: str) -> range:
+    """The versions 3.x of Python for which every package in requirements.txt has a wheel."""
+    return range(11, 14 if (system, machine) == ("darwin", "x86_64") else 16)
+
+
+VERSIONS = supported(sys.platform, platform.machine())
+
+
+def run(*command: object) -> None:
+    if subprocess.call([str(word) for word in command], cwd=HERE):
+        sys.exit("Stopped by the error above. When it is mended, run the same command again.")
+
+
+def environment_works() -> bool:
+    """False if .venv is missing, broken, on the wrong Python, or was made in another folder."""
+    probe = f"import pip, sys; sys.exit(sys.version_info.minor not in {VERSIONS})"
+    try:
+        # A moved or copied one keeps the old path in its programs, and the old folder's library.
+        made_here = f" {VENV}\n" in (VENV / "pyvenv.cfg").read_text(encoding="utf-8")
+        command = [str(PYTHON), "-I", "-c", probe]
+        return made_here and subprocess.call(command, stderr=subprocess.DEVNULL) == 0
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    if sys.version_info.minor not in VERSIONS:
+        age, last = "old" if sys.version_info.minor < VERSIONS[0] else "new", f"3.{VERSIONS[-1]}"
+        command = f"py -{last} start.py" if os.name == "nt" else f"python{last} start.py"
+        if "MAKELEVEL" in os.environ:
+            command = f"add PYTHON=python{last} to the make command"
+        sys.exit(
+            f"Python {platform.python_version()} is too {age}. On this computer the book needs one "
+            f"from 3.{VERSIONS[0]} to {last}.\nInstall one (see python.org), and name it: {command}"
+        )
+    if VENV.is_symlink() or (VENV.exists() and not (VENV / "pyvenv.cfg").exists()):
+        sys.exit(f"{VENV} is in the way, and is not the book's to replace. Move it, and try again.")
+    if VENV.exists():
+        print(
+            "Replacing .venv, which is broken or was made for another folder or Python.", flush=True
+        )
+        shutil.rmtree(VENV)
+    run(sys.executable, "-m", "venv", VENV)
+
+
+def install(requirements: Path) -> None:
+    """Bring .venv up to date. This needs no network unless something has changed."""
+    if not requirements.exists():
+        sys.exit(f"There is no {requirements}. Unpack the whole zip, and run start.py there.")
+    if not environment_works():
+        make_environment()
+    inputs = {requirements, *HERE.glob("requirements.txt"), *HERE.glob("pyproject.toml")}
+    wanted = " ".join(digest(path) for path in sorted([*inputs, *HERE.glob("*.whl")]))
+    stamp = VENV / f"installed-{requirements.name}"
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print(
+            "Installing into .venv. This needs a network, and may take a few minutes.", flush=True
+        )
+        run(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", requirements)
+        stamp.write_text(wanted)
+
+
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def trust(folder: Path) -> None:
+    """Let the sliders move before anything is run, but only in notebooks as the book wrote them."""
+    written = json.loads((folder / RECORD).read_text()) if (folder / RECORD).exists() else {}
+    ours = [path for path in folder.glob("*.ipynb") if digest(path) == written.get(path.name)]
+    if ours:
+        sign = "from nbformat.sign import TrustNotebookApp as App; App.launch_instance()"
+        subprocess.call([str(PYTHON), "-c", sign, *map(str, ours)], stdout=subprocess.DEVNULL)
+
+
+def open_lab(*options: str) -> int:
+    folder = HERE
+    if (HERE / "scripts/exercises.py").exists():  # in the repository, a reader works on copies
+        folder = HERE / "my_work"
+        run(PYTHON, "-m", "scripts.exercises", folder.name)
+        options += ("--ContentsManager.pre_save_hook=scripts.refresh.before_lab_saves",)
+    trust(folder)
+    defaults = VENV / "share/jupyter/lab/settings/overrides.d/mlbook.json"
+    defaults.parent.mkdir(parents=True, exist_ok=True)
+    defaults.write_text(json.dumps(LAB_DEFAULTS))
+    start = (folder / START_PAGE).relative_to(HERE).as_posix()
+    command = [str(PYTHON), "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{start}"]
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ['PATH']}"  # for `!pip install`
+    signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab hears Ctrl-C too, and asks first
+    return subprocess.call([*command, *options], cwd=HERE)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
+    )
+    parser.add_argument("--install", metavar="FILE", help="only install these requirements")
+    given, options = parser.parse_known_args()
+    install(HERE / (given.install or "requirements.txt"))
+    if not given.install:
+        sys.exit(open_lab(*options))
+
+
+if __name__ == "__main__":
+    main()
