@@ -82,7 +82,7 @@ def opened(browser, url):
     with browser.new_page(viewport=LAPTOP) as page:
         page.set_default_timeout(120_000)
         page.goto(url)
-        yield page, page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        yield page, page.locator(".jp-NotebookPanel:not(.lm-mod-hidden, [style*=hidden])")
 
 
 def wait_for(notebook, last_words):
@@ -156,7 +156,8 @@ def test_a_chapter_has_the_sites_numbers(browser, site, from_clone, name):
             'a[href^="#equation"]:not(.headerlink)'
         )
         assert re.findall(r"(?:Theorem|Lemma) [\d.]+(?= ?\()", text) == texts(".caption-number")
-        assert re.findall(r"Figure \d+\.\d+", text) == [n[:-1] for n in texts(".figure-number")]
+        figures = re.findall(r"# (Figure \d+\.\d+)", notebook.inner_text())
+        assert figures == [number.rstrip(".") for number in texts(".figure-number")]
         assert [heading for heading in texts("h2") if heading not in text] == []
 
 
