@@ -38,7 +38,6 @@ ANSWER = """def fit_line(x, y):
 def serving(command, folder, home):
     """A server on this machine with settings of its own. Yields the address of a path on it."""
     env = os.environ | {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    env["PYTHONPATH"] = ""
     with subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL) as server:
         while not list(home.glob("jpserver-*-open.html")):
             assert server.poll() is None, "JupyterLab did not start."
