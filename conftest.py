@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from scripts.project import ROOT, notebooks
+from scripts.project import BOOK, ROOT, notebooks
 
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
-    is_stray = collection_path.suffix == ".ipynb" and collection_path.resolve() not in notebooks()
-    return is_stray or None
+    path = collection_path.resolve()
+    must_be_listed = path.is_file() and (path.suffix == ".ipynb" or path.is_relative_to(BOOK))
+    return (must_be_listed and path not in notebooks()) or None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -19,12 +19,15 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import DEVNULL
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 START_PAGE = "00_start_here.ipynb"
 RECORD = ".written.json"  # a digest of each notebook as the book wrote it
+STOPPED = "Stopped by the error above. When it is mended, run the same command again."
 LAB_DEFAULTS = {
     # Lay out every cell, or a link within a long notebook lands screens away from its target.
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
@@ -40,20 +43,23 @@ def supported(system: str, machine: str) -> range:
 VERSIONS = supported(sys.platform, platform.machine())
 
 
-def run(*command: object) -> None:
-    if subprocess.call([str(word) for word in command], cwd=HERE):
-        sys.exit("Stopped by the error above. When it is mended, run the same command again.")
+def call(*command: object, **options: Any) -> int:
+    return subprocess.call([str(word) for word in command], cwd=HERE, **options)
 
 
 def environment_works() -> bool:
     """False if .venv is missing, broken, on the wrong Python, or was made in another folder."""
-    probe = f"import pip, sys; sys.exit(sys.version_info.minor not in {VERSIONS})"
+    pip = PYTHON.with_name("pip" + PYTHON.suffix)
     try:
-        # A moved or copied one keeps the old path in its programs, and the old folder's library.
-        made_here = f" {VENV}\n" in (VENV / "pyvenv.cfg").read_text(encoding="utf-8")
-        command = [str(PYTHON), "-I", "-c", probe]
-        return made_here and subprocess.call(command, stderr=subprocess.DEVNULL) == 0
-    except OSError:
+        if not pip.exists():  # uv leaves it out
+            call(PYTHON, "-m", "ensurepip", "--default-pip", stdout=DEVNULL, stderr=DEVNULL)
+        # In a moved or copied one, pip and every other program still run the old folder's Python.
+        utf8 = dict(os.environ, PYTHONIOENCODING="utf-8")
+        about = subprocess.check_output([str(pip), "--version"], env=utf8, stderr=DEVNULL).decode()
+        place = Path(about.partition(" from ")[2].rpartition(" (python")[0]).resolve()
+        probe = f"import sys; sys.exit(sys.version_info.minor not in {VERSIONS})"
+        return VENV.resolve() in place.parents and call(PYTHON, "-c", probe) == 0
+    except (OSError, subprocess.CalledProcessError):
         return False
 
 
@@ -71,57 +77,75 @@ def make_environment() -> None:
         sys.exit(f"{VENV} is in the way, and is not the book's to replace. Move it, and try again.")
     if VENV.exists():
         print(
-            "Replacing .venv, which is broken or was made for another folder or Python.", flush=True
+            "Replacing .venv, which is incomplete or was made for another folder or Python.",
+            flush=True,
         )
         shutil.rmtree(VENV)
-    run(sys.executable, "-m", "venv", VENV)
+    if call(sys.executable, "-m", "venv", VENV):
+        sys.exit(STOPPED)
 
 
 def install(requirements: Path) -> None:
     """Bring .venv up to date. This needs no network unless something has changed."""
     if not requirements.exists():
         sys.exit(f"There is no {requirements}. Unpack the whole zip, and run start.py there.")
-    if not environment_works():
+    unfinished = VENV / "unfinished"  # pip would take a half-unpacked package to be installed
+    is_new = unfinished.exists() or not environment_works()
+    if is_new:
         make_environment()
     inputs = {requirements, *HERE.glob("requirements.txt"), *HERE.glob("pyproject.toml")}
-    wanted = " ".join(digest(path) for path in sorted([*inputs, *HERE.glob("*.whl")]))
+    wanted = digest(b"".join(path.read_bytes() for path in sorted([*inputs, *HERE.glob("*.whl")])))
     stamp = VENV / f"installed-{requirements.name}"
-    if not stamp.exists() or stamp.read_text() != wanted:
-        print(
-            "Installing into .venv. This needs a network, and may take a few minutes.", flush=True
-        )
-        run(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", requirements)
-        stamp.write_text(wanted)
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv. This needs a network, and may take a few minutes.", flush=True)
+    unfinished.touch()
+    failed = call(
+        PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", requirements
+    )
+    if not (failed and is_new):  # an update that found no network has done no harm
+        unfinished.unlink()
+    if failed:
+        sys.exit(STOPPED)
+    stamp.write_text(wanted)
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def recorded(folder: Path) -> dict:
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    except (OSError, ValueError):
+        return {}
 
 
 def trust(folder: Path) -> None:
     """Let the sliders move before anything is run, but only in notebooks as the book wrote them."""
-    written = json.loads((folder / RECORD).read_text()) if (folder / RECORD).exists() else {}
-    ours = [path for path in folder.glob("*.ipynb") if digest(path) == written.get(path.name)]
+    written = recorded(folder)
+    ours = [p for p in folder.glob("*.ipynb") if digest(p.read_bytes()) == written.get(p.name)]
     if ours:
         sign = "from nbformat.sign import TrustNotebookApp as App; App.launch_instance()"
-        subprocess.call([str(PYTHON), "-c", sign, *map(str, ours)], stdout=subprocess.DEVNULL)
+        call(PYTHON, "-c", sign, "--log-level=WARN", *ours, stdout=DEVNULL)
 
 
 def open_lab(*options: str) -> int:
     folder = HERE
     if (HERE / "scripts/exercises.py").exists():  # in the repository, a reader works on copies
         folder = HERE / "my_work"
-        run(PYTHON, "-m", "scripts.exercises", folder.name)
+        call(PYTHON, "-m", "scripts.exercises", folder.name)  # if it fails, their work still opens
         options += ("--ContentsManager.pre_save_hook=scripts.refresh.before_lab_saves",)
     trust(folder)
     defaults = VENV / "share/jupyter/lab/settings/overrides.d/mlbook.json"
     defaults.parent.mkdir(parents=True, exist_ok=True)
     defaults.write_text(json.dumps(LAB_DEFAULTS))
     start = (folder / START_PAGE).relative_to(HERE).as_posix()
-    command = [str(PYTHON), "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{start}"]
+    command = ["jupyterlab", "--log-level=WARN", f"--LabApp.default_url=/lab/tree/{start}"]
+    print("Opening JupyterLab. Keep this window open; to stop, press Ctrl-C twice.", flush=True)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ['PATH']}"  # for `!pip install`
     signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab hears Ctrl-C too, and asks first
-    return subprocess.call([*command, *options], cwd=HERE)
+    return call(PYTHON, "-m", *command, *options)
 
 
 def main() -> None:
@@ -130,7 +154,10 @@ def main() -> None:
     )
     parser.add_argument("--install", metavar="FILE", help="only install these requirements")
     given, options = parser.parse_known_args()
-    install(HERE / (given.install or "requirements.txt"))
+    try:
+        install(HERE / (given.install or "requirements.txt"))
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run the same command to start again.")
     if not given.install:
         sys.exit(open_lab(*options))
 

@@ -11,22 +11,23 @@ from pathlib import Path
 import nbformat
 from pybtex.database import parse_file
 
-from start import RECORD
+from start import RECORD, digest, recorded
 
 from .lab.copies import cells_digest, copies
 from .project import BOOK, ROOT, notebooks
-from .saving import contents, digest, save
+from .saving import contents, save
 
 FOLDERS = ("chapters", "exercises", "appendix")
+# Copies in format 1 do not carry the digest of their cells. These are those of its nine blanks.
+FORMAT_1 = (ROOT / "scripts/lab/format_1_blanks.txt").read_text().split()
 
 
 def write_copies(folder: Path) -> list[str]:
-    """Returns the names of the edited copies of which the book has a newer version."""
-    paths = [path for name in FOLDERS for path in notebooks(name)]
-    pages = [path.relative_to(ROOT).as_posix() for path in paths]
-    recorded = contents(folder / RECORD)
-    written, behind = json.loads(recorded or "{}"), []
-    for name, new in copies(ROOT, pages, parse_file(BOOK / "references.bib")).items():
+    """Returns a note on each copy that could not be brought up to date."""
+    pages = [path.relative_to(ROOT).as_posix() for name in FOLDERS for path in notebooks(name)]
+    files, notes = copies(ROOT, pages, parse_file(BOOK / "references.bib"))
+    record, written = contents(folder / RECORD), recorded(folder)
+    for name, new in files.items():
         old = contents(folder / name)
         if old is not None and written.get(name) == digest(new):
             continue
@@ -34,15 +35,18 @@ def write_copies(folder: Path) -> list[str]:
             save(folder / name, new, over=old)
             written[name] = digest(new)
         else:
-            behind.append(name)
-    save(folder / RECORD, json.dumps(written, indent=1).encode(), over=recorded)
-    return behind
+            notes.append(f"Kept your {name}. To get the book's newer one, rename yours.")
+    save(folder / RECORD, json.dumps(written, indent=1).encode(), over=record)
+    return notes
 
 
 def _is_unedited(file: bytes) -> bool:
     try:
         notebook = nbformat.reads(file.decode(), as_version=4)
-        return bool(notebook.metadata.mlbook.cells == cells_digest(notebook))
+        return cells_digest(notebook) in [
+            notebook.metadata.get("mlbook", {}).get("cells"),
+            *FORMAT_1,
+        ]
     except Exception:  # whatever cannot be shown to be ours is the reader's
         return False
 
@@ -51,11 +55,10 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m scripts.exercises", description=__doc__)
     parser.add_argument("folder", type=Path)
     try:
-        behind = write_copies(parser.parse_args().folder)
+        for note in write_copies(parser.parse_args().folder):
+            print(note)
     except OSError as error:
         sys.exit(str(error))
-    if behind:
-        print("The book has newer versions of these. Rename yours to get one:", *behind, sep="\n  ")
 
 
 if __name__ == "__main__":

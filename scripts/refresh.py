@@ -63,7 +63,7 @@ def main() -> None:
         start = time.perf_counter()
         try:
             refresh(path)
-        except (CellExecutionError, OSError) as error:
+        except (CellExecutionError, OSError, ValueError) as error:
             sys.exit(f"{path} was not refreshed.\n{error}")
         print(f"{path.parent.name}/{path.name}: {time.perf_counter() - start:.0f} s")
 

@@ -1,6 +1,5 @@
 """Writing a file that holds someone's work."""
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -13,10 +12,6 @@ class Changed(OSError):
 
 def contents(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def save(path: Path, new: bytes, over: bytes | None) -> None:

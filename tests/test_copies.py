@@ -10,10 +10,12 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from scripts import exercises
 from scripts.blanks import PLACEHOLDER
 from scripts.exercises import write_copies
-from scripts.project import chapters, notebooks, read
+from scripts.project import ROOT, chapters, notebooks, read
 from start import RECORD, START_PAGE
 
 MINE = "02_least_squares_exercises.ipynb"
+KEPT = f"Kept your {MINE}. To get the book's newer one, rename yours."
+FORMAT_1 = ROOT / "tests/stored/blank_exercises_format_1.json"
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +112,7 @@ def test_an_edited_copy_is_kept_and_named_once_the_book_has_changed(folder, edit
     before = change(folder / MINE, EDITS[edit])
     assert write_copies(folder) == []
     revise_the_book(folder)
-    assert write_copies(folder) == [MINE]
+    assert write_copies(folder) == [KEPT]
     assert (folder / MINE).read_bytes() == before
     (folder / MINE).rename(folder / "old.ipynb")
     assert write_copies(folder) == []
@@ -120,10 +122,48 @@ def test_an_edited_copy_is_kept_and_named_once_the_book_has_changed(folder, edit
 @pytest.mark.parametrize(
     "file",
     [b"", b"my answers", b"\xff", nbformat.writes(new_notebook()).encode()],
-    ids=["empty", "text", "binary", "from the first release, which left no digest"],
+    ids=["empty", "text", "binary", "another notebook"],
 )
 def test_a_file_that_cannot_be_shown_to_be_unedited_is_kept(folder, file):
-    (folder / RECORD).unlink()
+    (folder / RECORD).write_text("{damaged")
     (folder / MINE).write_bytes(file)
-    assert write_copies(folder) == [MINE]
+    assert write_copies(folder) == [KEPT]
     assert (folder / MINE).read_bytes() == file
+
+
+@pytest.mark.parametrize("edit", [open_and_run, *EDITS.values()], ids=["only run", *EDITS])
+def test_exercises_in_format_1_are_replaced_only_if_nothing_was_typed(folder, edit):
+    current = (folder / MINE).read_bytes()
+    (folder / RECORD).unlink()
+    (folder / MINE).write_bytes(FORMAT_1.read_bytes())
+    before = change(folder / MINE, edit)
+    write_copies(folder)
+    assert (folder / MINE).read_bytes() == (current if edit is open_and_run else before)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"cells"', "<<<<<<< HEAD"), ("# BEGIN SOLUTION", "# mine")],
+    ids=["merge", "answer"],
+)
+def test_a_damaged_source_is_named_and_its_copy_is_left_alone(folder, old, new):
+    source, before = (
+        folder.parent / "book/exercises/02_least_squares.ipynb",
+        (folder / MINE).read_bytes(),
+    )
+    source.write_bytes(source.read_bytes().replace(old.encode(), new.encode()))
+    (note,) = write_copies(folder)
+    assert note.startswith("book/exercises/02_least_squares.ipynb could not be copied.")
+    assert (folder / MINE).read_bytes() == before
+
+
+def test_an_instructors_additions_reach_the_copy(folder):
+    picture = {"a.png": {"image/png": "AAAA"}}
+    added = [
+        new_markdown_cell(""),
+        new_markdown_cell("## Заметки\n\n## Заметки", attachments=picture),
+    ]
+    source = folder.parent / "book/exercises/02_least_squares.ipynb"
+    change(source, lambda notebook: notebook.update(cells=added + notebook.cells))
+    assert write_copies(folder) == []
+    assert read(folder / MINE).cells[0].attachments == picture

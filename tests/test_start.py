@@ -88,14 +88,42 @@ def lose_pip(folder):
     return folder
 
 
+def interrupt(folder):
+    """Ctrl-C while pip is unpacking a package."""
+    code = (
+        "import start, subprocess\n"
+        "def call(command, real=subprocess.call, **options):\n"
+        "    if 'install' not in command: return real(command, **options)\n"
+        "    (start.VENV / 'half a package').touch(); raise KeyboardInterrupt\n"
+        "subprocess.call = call; start.main()"
+    )
+    (folder / "requirements.txt").write_text("pip>=1")
+    result = subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, capture_output=True, text=True
+    )
+    assert result.stderr.startswith("Interrupted.")
+    return folder
+
+
 @pytest.mark.packaging
-@pytest.mark.parametrize("mishap", [rename, copy, lose_python, lose_pip])
+@pytest.mark.parametrize("mishap", [rename, copy, lose_python, lose_pip, interrupt])
 def test_the_environment_is_made_again_after(folder, mishap):
     install(folder)
     folder = mishap(folder)
     assert install(folder).returncode == 0
     pip = subprocess.check_output([(folder / PYTHON).with_name("pip"), "--version"], text=True)
     assert str(folder / ".venv") in pip
+    assert not (folder / ".venv/half a package").exists()
+
+
+@pytest.mark.packaging
+def test_an_environment_that_the_reader_made_with_uv_is_used_as_it_is(folder):
+    subprocess.run(
+        [sys.executable, "-m", "uv", "venv", "-p", sys.executable], cwd=folder, check=True
+    )
+    (folder / ".venv/seaborn").touch()
+    assert install(folder).returncode == 0
+    assert (folder / ".venv/seaborn").exists()
 
 
 @pytest.mark.packaging
@@ -114,7 +142,7 @@ def test_only_notebooks_as_the_book_wrote_them_are_trusted(tmp_path, monkeypatch
     paths = [tmp_path / f"{name}.ipynb" for name in ("ours", "replaced", "a stranger's")]
     for path in paths:
         nbformat.write(new_notebook(cells=[new_code_cell(path.stem)]), path)
-    record = dict.fromkeys([path.name for path in paths[:2]], start.digest(paths[0]))
+    record = dict.fromkeys([path.name for path in paths[:2]], start.digest(paths[0].read_bytes()))
     (tmp_path / start.RECORD).write_text(json.dumps(record))
     start.trust(tmp_path)
     notary = NotebookNotary(data_dir=str(tmp_path))

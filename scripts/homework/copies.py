@@ -11,8 +11,9 @@ from .marking.supervisor import MEMORY, SECONDS
 from .source import Homework, Section, role
 
 RULES = f"""\
-**Setting up.** With Python 3.11 or later, install the `.whl` file that came with this notebook: \
-`pip install jupyterlab` followed by that file's name.
+**Setting up.** Install the `.whl` file that came with this notebook, best in a virtual \
+environment: `pip install --prefer-binary jupyterlab` followed by that file's name. The book's \
+page "Running the book" has each step, under "Installing the library yourself".
 
 **How this is marked.** There are {{total}} points. Hand in this notebook, as an `.ipynb` file.
 

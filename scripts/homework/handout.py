@@ -6,7 +6,9 @@ from pathlib import Path
 
 import nbformat
 
-from ..saving import contents, digest, save
+from start import RECORD, digest
+
+from ..saving import contents, save
 from ..wheel import build_wheel
 from .autograder import write_autograder
 from .copies import key_copy, student_copy
@@ -14,7 +16,6 @@ from .source import Homework, Refusal
 from .verify import key_problems
 
 AUTOGRADER = "autograder.zip"
-RECORD = ".written.json"  # a digest of each file as it was written, to tell an edit by
 
 
 def folder_of(path: Path, seed: int, out: Path) -> Path:

@@ -2,19 +2,19 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, ValidationError
 from nbformat.v4 import new_markdown_cell, new_notebook
 from pybtex.database import BibliographyData
 
-from start import START_PAGE
+from start import START_PAGE, digest
 
 from ..blanks import blank_copy
 from ..project import METADATA, as_bytes, chapter_number, read
-from ..saving import digest
 from .links import cell_id, name_sections, relink
 from .numbers import add_numbers
 from .references import add_references
@@ -28,22 +28,37 @@ def copy_name(page: str) -> str:
 
 def copies(
     root: Path, pages: list[str], bibliography: BibliographyData, online: str = ""
-) -> dict[str, bytes]:
-    """The files, by name. A link to any other page goes `online`, or else becomes plain text."""
-    notebooks = {page: read(root / page) for page in pages}
-    made = {START_PAGE: _start_page(notebooks)}
-    for page, notebook in notebooks.items():
-        path = PurePosixPath(page)
-        if path.parent.name == "exercises":
-            notebook = blank_copy(notebook)
-        name_sections(notebook)
-        add_numbers(notebook, chapter_number(path) if path.parent.name == "chapters" else None)
-        add_references(notebook, bibliography)
-        relink(notebook, partial(_link, path.parent, pages, online))
-        made[copy_name(page)] = notebook
-    for notebook in made.values():
-        notebook.metadata.mlbook = {"cells": cells_digest(notebook)}
-    return {name: as_bytes(notebook) for name, notebook in made.items()}
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files by name, and a complaint about each page that could not be copied.
+
+    A link to any other page goes `online`, or else becomes plain text.
+    """
+    files, complaints, titles = {}, [], {page: copy_name(page) for page in pages}
+    for page in pages:
+        try:
+            notebook = _copy(root / page, bibliography)
+            relink(notebook, partial(_link, PurePosixPath(page).parent, pages, online))
+            files[copy_name(page)] = _file(notebook)
+        except (ValueError, ValidationError) as error:
+            complaints.append(f"{page} could not be copied. {error}")
+            continue
+        prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        if title := re.search(r"(?m)^# (.+)", prose):
+            titles[page] = title[1]
+    return {START_PAGE: _file(_start_page(titles)), **files}, complaints
+
+
+def _copy(path: Path, bibliography: BibliographyData) -> NotebookNode:
+    notebook = blank_copy(read(path)) if path.parent.name == "exercises" else read(path)
+    name_sections(notebook)
+    add_numbers(notebook, chapter_number(path) if path.parent.name == "chapters" else None)
+    add_references(notebook, bibliography)
+    return notebook
+
+
+def _file(notebook: NotebookNode) -> bytes:
+    notebook.metadata.mlbook = {"cells": cells_digest(notebook)}
+    return as_bytes(notebook)
 
 
 def cells_digest(notebook: NotebookNode) -> str:
@@ -63,19 +78,17 @@ def _link(
     return f"[{text}]({online}/{page})" if online and not shows_solutions else text
 
 
-def _start_page(notebooks: Mapping[str, NotebookNode]) -> NotebookNode:
-    def link(page: str, text: str = "") -> str:
-        title = notebooks[page].cells[0].source.splitlines()[0].removeprefix("# ")
-        return f"[{text or title}]({copy_name(page)})"
+def _start_page(titles: Mapping[str, str]) -> NotebookNode:
+    def link(page: str) -> str:
+        title = titles[page].split(":")[0] if "/exercises/" in page else titles[page]
+        return f"[{title}]({copy_name(page)})"
 
     rows = []
-    for page in (page for page in notebooks if page.startswith("book/chapters/")):
-        number = chapter_number(PurePosixPath(page))
+    for page in (page for page in titles if page.startswith("book/chapters/")):
         exercises = page.replace("chapters", "exercises")
-        mine = link(exercises, f"Exercises {number}") if exercises in notebooks else ""
-        rows.append(f"| {number}. {link(page)} | {mine} |")
+        rows.append(f"| {link(page)} | {link(exercises) if exercises in titles else ''} |")
     table = "\n".join(["| Chapter | Your exercises |", "|:--|:--|", *rows]) if rows else ""
-    appendices = " · ".join(link(page) for page in notebooks if page.startswith("book/appendix/"))
+    appendices = " · ".join(link(page) for page in titles if page.startswith("book/appendix/"))
     template = Path(__file__).with_name("start_page.md").read_text(encoding="utf-8")
     text = template.format(contents=f"{table}\n\n{appendices}".strip())
     return new_notebook(cells=[new_markdown_cell(text, id="start")], metadata=METADATA)

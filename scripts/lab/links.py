@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
 
 RELATIVE_LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.(?:ipynb|md))(?:#([^)\s]*))?\)")
 SECTION = re.compile(r"^#{2,3} (.+)$", re.MULTILINE)
@@ -35,15 +34,17 @@ def name_sections(notebook: NotebookNode) -> None:
 
     JupyterLab finds a cell of another notebook by its id, and a heading of this one by its label.
     """
-    text, cells = "".join(cell.source for cell in notebook.cells), []
+    text = "".join(cell.source for cell in notebook.cells)
+    cells: list[NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type != "markdown":
             cells.append(cell)
             continue
         for part in filter(str.strip, re.split(r"(?m)^(?=#{2,3} )", cell.source)):
-            name = cell.id
-            if heading := SECTION.match(part):
-                name = cell_id(heading[1].lower().replace(" ", "-"))
-                part = f"({name})=\n{part}" if f"](#{name})" in text else part
-            cells.append(new_markdown_cell(part.strip(), id=name))
+            heading = SECTION.match(part)
+            name = cell_id(heading[1].lower().replace(" ", "-")) if heading else cell.get("id")
+            if not name or name in (earlier.get("id") for earlier in cells):
+                name = f"part-{len(cells)}"
+            label = f"({name})=\n" if f"](#{name})" in text else ""
+            cells.append(NotebookNode({**cell, "id": name, "source": label + part.strip()}))
     notebook.cells = cells

@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from start import RECORD
+from start import RECORD, digest
 
 from ..project import ROOT
-from ..saving import digest
 
 
 def write_zip(target: Path, notebooks: Mapping[str, bytes], wheel: Path) -> None:

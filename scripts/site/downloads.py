@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.errors import ConfigError
+from sphinx.errors import ConfigError, ExtensionError
 
 from start import supported
 
@@ -68,7 +68,10 @@ def write_zips(app: Sphinx, _env: object) -> None:
     with TemporaryDirectory() as scratch:
         wheel = build_wheel(Path(scratch))
         for name, held in zips.items():
-            write_zip(folder / f"{name}.zip", copies(root, held, bibliography, online), wheel)
+            files, complaints = copies(root, held, bibliography, online)
+            if complaints:
+                raise ExtensionError("\n".join(complaints))
+            write_zip(folder / f"{name}.zip", files, wheel)
 
 
 def offer(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: object) -> None:

@@ -74,6 +74,7 @@ def test_the_sound_book_passes_whatever_scratch_notebooks_lie_about(sound_projec
     root = shutil.copytree(sound_project, tmp_path / "used")
     for name in ("Untitled", "book/chapters/Untitled", "book/exercises/tiny-Copy1"):
         nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), root / f"{name}.ipynb")
+    (root / "book/chapters/untitled.py").write_text("1 / 0")
     result = run_tests(root)
     assert result.returncode == 0, result.stdout
 
