@@ -31,6 +31,8 @@ STOPPED = "Stopped by the error above. When it is mended, run the same command a
 LAB_DEFAULTS = {
     # Lay out every cell, or a link within a long notebook lands screens away from its target.
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    # Shut Down does not ask about unsaved work, and by default two minutes of it may be unsaved.
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
 }
 
@@ -143,6 +145,7 @@ def open_lab(*options: str) -> int:
     start = (folder / START_PAGE).relative_to(HERE).as_posix()
     command = ["jupyterlab", "--log-level=WARN", f"--LabApp.default_url=/lab/tree/{start}"]
     print("Opening JupyterLab. Keep this window open; to stop, press Ctrl-C twice.", flush=True)
+    os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(VENV / "tabs")  # or another folder's would open
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ['PATH']}"  # for `!pip install`
     signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab hears Ctrl-C too, and asks first
     return call(PYTHON, "-m", *command, *options)

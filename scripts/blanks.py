@@ -9,7 +9,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from .project import tags
 
-CHECK = "# The check. Press Shift+Enter to run it; there is no need to open it."
+# A folded cell shows its first line. The rest is for a reader who went straight to an exercise.
+CHECK = """\
+# The check. Press Shift+Enter to run it; there is no need to open it.
+from mlbook_lib.display import require
+
+require("passed" in dir(), "Run this notebook's first cell of code, and then come back.")
+"""
 PLACEHOLDER, PROMPT = "...  # your code here", "*Your answer.*"
 ANSWER = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.DOTALL | re.MULTILINE)
 
@@ -35,7 +41,7 @@ def blank_copy(notebook: NotebookNode) -> NotebookNode:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
         if "check" in tags(cell):
-            cell.source = f"{CHECK}\n{cell.source}"  # a folded cell shows its first line
+            cell.source = f"{CHECK}\n{cell.source}"
             cell.metadata.jupyter = {"source_hidden": True}
     return blank
 

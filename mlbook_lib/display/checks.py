@@ -44,4 +44,5 @@ def passed() -> None:
 
 
 def _brief(values: Any) -> str:
-    return np.array2string(values, precision=6, threshold=8, edgeitems=3, separator=", ")
+    digits: Any = {"float_kind": "{:.8g}".format}
+    return np.array2string(values, formatter=digits, threshold=8, edgeitems=3, separator=", ")

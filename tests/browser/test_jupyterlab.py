@@ -105,16 +105,19 @@ def test_a_reader_gets_from_the_start_page_to_a_checked_exercise(browser, route,
         wait_for(notebook, "Exercise 2.12")
         assert re.findall(RAW, prose(notebook)) == []
         assert not re.search(r"SOLUTION|expect\(", notebook.inner_text())
-        notebook.locator(".jp-CodeCell .cm-content").first.press("Shift+Enter")
-        blank = notebook.locator(".cm-content", has_text="def fit_line")
-        for verdict in ("Not yet. There is no answer so far", "All checks passed."):
-            blank.click()
-            if "passed" in verdict:
-                blank.fill(ANSWER)
-            page.keyboard.press("Shift+Enter")
+        answer = notebook.locator(".cm-content", has_text="def fit_line")
+
+        def check(verdict):
+            answer.press("Shift+Enter")
             expect(notebook.locator(".jp-Cell.jp-mod-active")).to_contain_text("The check.")
             page.keyboard.press("Shift+Enter")
-            notebook.get_by_text(verdict).wait_for()
+            notebook.locator(".jp-OutputArea").get_by_text(verdict).wait_for()
+
+        check("Run this notebook's first cell")
+        notebook.locator(".jp-CodeCell .cm-content").first.press("Shift+Enter")
+        check("Not yet. There is no answer so far")
+        answer.fill(ANSWER)
+        check("All checks passed.")
 
 
 def test_a_chapter_reads_properly_and_its_parts_work_before_it_is_run(browser, from_zip):
