@@ -78,10 +78,7 @@ def make_environment() -> None:
     if VENV.is_symlink() or (VENV.exists() and not (VENV / "pyvenv.cfg").exists()):
         sys.exit(f"{VENV} is in the way, and is not the book's to replace. Move it, and try again.")
     if VENV.exists():
-        print(
-            "Replacing .venv, which is incomplete or was made for another folder or Python.",
-            flush=True,
-        )
+        print("Replacing .venv: it is incomplete, or was for another folder or Python.", flush=True)
         shutil.rmtree(VENV)
     if call(sys.executable, "-m", "venv", VENV):
         sys.exit(STOPPED)
