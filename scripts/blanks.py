@@ -47,7 +47,7 @@ def blank_copy(notebook: NotebookNode) -> NotebookNode:
 
 
 def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """Copies of the cells, less those that only verify the answer to a paper exercise."""
+    """Copies of the cells, less those that only verify what a worked solution says."""
     return [copy.deepcopy(cell) for cell in notebook.cells if "verify" not in tags(cell)]
 
 

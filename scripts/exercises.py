@@ -4,18 +4,17 @@ A copy that has been edited is never replaced. One that has not follows the book
 """
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
 import nbformat
 from pybtex.database import parse_file
 
-from start import RECORD, digest, recorded
+from start import digest, recorded
 
 from .lab.copies import cells_digest, copies
 from .project import BOOK, ROOT, notebooks
-from .saving import contents, save
+from .saving import contents, save_and_record
 
 FOLDERS = ("chapters", "exercises", "appendix")
 # Copies in format 1 do not carry the digest of their cells. These are those of its nine blanks.
@@ -26,27 +25,23 @@ def write_copies(folder: Path) -> list[str]:
     """Returns a note on each copy that could not be brought up to date."""
     pages = [path.relative_to(ROOT).as_posix() for name in FOLDERS for path in notebooks(name)]
     files, notes = copies(ROOT, pages, parse_file(BOOK / "references.bib"))
-    record, written = contents(folder / RECORD), recorded(folder)
+    written = recorded(folder)
     for name, new in files.items():
         old = contents(folder / name)
         if old is not None and written.get(name) == digest(new):
             continue
         if old is None or _is_unedited(old):
-            save(folder / name, new, over=old)
-            written[name] = digest(new)
+            save_and_record(folder, name, new, over=old)
         else:
             notes.append(f"Kept your {name}. To get the book's newer one, rename yours.")
-    save(folder / RECORD, json.dumps(written, indent=1).encode(), over=record)
     return notes
 
 
 def _is_unedited(file: bytes) -> bool:
     try:
         notebook = nbformat.reads(file.decode(), as_version=4)
-        return cells_digest(notebook) in [
-            notebook.metadata.get("mlbook", {}).get("cells"),
-            *FORMAT_1,
-        ]
+        as_written = notebook.metadata.get("mlbook", {}).get("cells")
+        return cells_digest(notebook) in [as_written, *FORMAT_1]
     except Exception:  # whatever cannot be shown to be ours is the reader's
         return False
 

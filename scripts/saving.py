@@ -1,9 +1,12 @@
 """Writing a file that holds someone's work."""
 
+import json
 import os
 import shutil
 import tempfile
 from pathlib import Path
+
+from start import RECORD, digest, recorded
 
 
 class Changed(OSError):
@@ -30,3 +33,11 @@ def save(path: Path, new: bytes, over: bytes | None) -> None:
         if over is not None:
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+def save_and_record(folder: Path, name: str, new: bytes, over: bytes | None) -> None:
+    """Save a file that the book hands out, and note its digest in the folder's record."""
+    save(folder / name, new, over)
+    record = contents(folder / RECORD)
+    digests = recorded(folder) | {name: digest(new)}
+    save(folder / RECORD, json.dumps(digests, indent=1).encode(), over=record)

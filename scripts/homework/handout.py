@@ -1,14 +1,13 @@
 """Writes the student's notebook, the key and the autograder of a set, and spares edited files."""
 
-import json
 import tempfile
 from pathlib import Path
 
 import nbformat
 
-from start import RECORD, digest
+from start import digest, recorded
 
-from ..saving import contents, save
+from ..saving import contents, save_and_record
 from ..wheel import build_wheel
 from .autograder import write_autograder
 from .copies import key_copy, student_copy
@@ -46,14 +45,12 @@ def hand_out(homework: Homework, folder: Path) -> dict[Path, bool]:
 
 
 def copy_unless_edited(draft: Path, folder: Path) -> dict[Path, bool]:
-    record, written = folder / RECORD, {}
+    digests, written = recorded(folder), {}
     for path in sorted(path for path in draft.rglob("*") if path.is_file()):
         name = path.relative_to(draft).as_posix()
         target = folder / name
-        old, new, recorded = contents(target), path.read_bytes(), contents(record)
-        digests = json.loads(recorded or "{}")
+        old = contents(target)
         written[target] = old is None or digest(old) == digests.get(name)
         if written[target]:
-            save(target, new, over=old)
-            save(record, json.dumps(digests | {name: digest(new)}, indent=1).encode(), recorded)
+            save_and_record(folder, name, path.read_bytes(), over=old)
     return written
